@@ -1,0 +1,100 @@
+import type { EventEmitter } from "node:events";
+import type { Deadline } from "../core/deadline.ts";
+import type { PortStatus } from "../core/port.ts";
+import type { Queue } from "../core/queue.ts";
+import type { KeyStroke } from "../core/screen/keys.ts";
+import type { Dialog, Point } from "../core/screen/model.ts";
+import type { DialogAnswer, Gesture } from "../core/screen/screen.ts";
+
+/** A browser that ATL can drive: WebKitGTK, or Safari in a simulator. */
+export interface BrowserDevice {
+  /** Resolves, and never rejects, when start-up is over. */
+  started(): Promise<void>;
+  status(): PortStatus;
+  /** A set of tabs with cookies and storage of its own. The first is named `default`. */
+  openProfile(name: string, deadline: Deadline): Promise<DeviceProfile>;
+  close(): Promise<void>;
+}
+
+export interface ProfileEvents {
+  /** A page that ATL did not open: a popup, a tab that an app opened, an app's web view. */
+  page: [DevicePage];
+  /** The device put this page in front on its own, as after a link from an app. */
+  focused: [DevicePage];
+  /** The browser went away with all its pages. The next `openProfile` starts it again. */
+  lost: [reason: string];
+}
+
+export interface DeviceProfile extends EventEmitter<ProfileEvents> {
+  pages(): DevicePage[];
+  /** Opens a blank page. */
+  openPage(options: { focus: boolean }, deadline: Deadline): Promise<DevicePage>;
+  close(): Promise<void>;
+}
+
+export interface PageEvents {
+  dialog: [Dialog];
+  dialogClosed: [];
+  download: [{ url: string; path: string; error?: string }];
+  /** Its process ended. The channel is dead until `revive` and a new `attach`. */
+  crashed: [];
+  closed: [];
+}
+
+export interface DevicePage extends EventEmitter<PageEvents> {
+  /** Pages that share a screen share a queue. */
+  readonly queue: Queue;
+  readonly opener?: DevicePage;
+  /** The app whose web view this is, if it is not the browser's own tab. */
+  readonly bundleId?: string;
+  /** As the browser lists them, with no need to attach. */
+  readonly url: string;
+  readonly title: string;
+  /** Missing where the device has no way to touch. */
+  readonly input?: RealInput;
+
+  attach(deadline: Deadline): Promise<InspectorChannel>;
+  /** Call before working on the page: a device that suspends background pages brings it forward. */
+  wake(deadline: Deadline): Promise<void>;
+  focus(deadline: Deadline): Promise<void>;
+  /** Gives a crashed or hung page a new process. */
+  revive(deadline: Deadline): Promise<void>;
+  close(deadline: Deadline): Promise<void>;
+  /** Also emits `dialog` if it finds one. Ask when the page is slow to answer, as Safari sends no event. */
+  dialog(deadline: Deadline): Promise<Dialog | undefined>;
+  answerDialog(answer: DialogAnswer, deadline: Deadline): Promise<void>;
+}
+
+/** The inspector protocol's JSON for one page, whatever carries it; `Target.*` wrapping included. */
+export interface InspectorChannel extends EventEmitter<{ message: [json: string]; close: [] }> {
+  send(json: string): void;
+  close(): void;
+}
+
+/** Lets a device measure the page, or pace its input by the page's own events. */
+export interface PageProbe {
+  /** Evaluates an expression in the top frame, awaits it, and gives its JSON value. */
+  evaluate(expression: string, deadline: Deadline): Promise<unknown>;
+}
+
+export type InputRequest =
+  | { type: "tap"; point: Point; count: 1 | 2; button: "left" | "right"; holdMs: number }
+  | { type: "hover"; point: Point }
+  | { type: "key"; stroke: KeyStroke }
+  | Gesture;
+
+/** Trusted input, in CSS pixels of the top viewport. */
+export interface RealInput {
+  /** The kinds that this device can send; the page imitates the others. */
+  readonly supports: ReadonlySet<InputRequest["type"]>;
+  /**
+   * Sends the input, then keeps the pointer and keyboard, which tabs share, until `received` settles:
+   * that is the caller's wait for the page to report the input.
+   */
+  send(
+    request: InputRequest,
+    received: () => Promise<void>,
+    page: PageProbe,
+    deadline: Deadline,
+  ): Promise<void>;
+}

@@ -1,0 +1,100 @@
+import { randomBytes } from "node:crypto";
+import { lstat, mkdir, readFile, realpath, rename, rm, stat, writeFile } from "node:fs/promises";
+import { basename, dirname, join, resolve, sep } from "node:path";
+import { AtlError, messageOf } from "./errors.ts";
+import { limits } from "./limits.ts";
+
+function fileFailure(path: string): (error: unknown) => never {
+  return (error) => {
+    if (error instanceof AtlError) throw error;
+    if ((error as NodeJS.ErrnoException).code === "ENOENT") {
+      throw new AtlError(
+        "not_found",
+        `There is no file at ${path}.`,
+        "Paths are on the machine that runs ATL.",
+      );
+    }
+    throw new AtlError(
+      "file_error",
+      `Could not use ${path}: ${messageOf(error)}.`,
+      "Check the path, its permissions and the free space.",
+    );
+  };
+}
+
+/** Replaces a file whole or not at all, readable by its owner only. A symlink there is refused. */
+export async function writeAtomically(path: string, data: string | Uint8Array): Promise<void> {
+  const draft = join(dirname(path), `.${randomBytes(6).toString("hex")}.part`);
+  try {
+    if ((await lstat(path).catch(() => undefined))?.isSymbolicLink()) {
+      throw new AtlError(
+        "forbidden",
+        `${path} is a symbolic link, and ATL does not write through one.`,
+        "Choose another name.",
+      );
+    }
+    await mkdir(dirname(path), { recursive: true, mode: 0o700 });
+    await writeFile(draft, data, { mode: 0o600, flag: "wx", flush: true });
+    await rename(draft, path);
+  } catch (error) {
+    await rm(draft, { force: true }).catch(() => undefined);
+    fileFailure(path)(error);
+  }
+}
+
+/** The real location of a path whose last parts may not exist yet. */
+async function realLocation(path: string): Promise<string> {
+  return realpath(path).catch(async () => join(await realLocation(dirname(path)), basename(path)));
+}
+
+/** Files that a caller names. For callers from other machines, they are confined to one folder. */
+export class Files {
+  constructor(readonly confinedTo?: string) {}
+
+  /** The absolute path, whether or not anything is there. */
+  async resolve(path: string): Promise<string> {
+    if (path.includes("\0"))
+      throw new AtlError("bad_request", "A path cannot hold a NUL.", "Check the path.");
+    if (!this.confinedTo) return resolve(path);
+    const absolute = resolve(this.confinedTo, path);
+    const [root, real] = await Promise.all([realLocation(this.confinedTo), realLocation(absolute)]);
+    if (real === root || real.startsWith(root + sep)) return absolute;
+    throw new AtlError(
+      "forbidden",
+      `${path} is outside the folder that remote callers may use.`,
+      `Use a path inside ${this.confinedTo}.`,
+    );
+  }
+
+  /** The absolute path of a file or folder that must be there. */
+  async existing(path: string): Promise<string> {
+    const absolute = await this.resolve(path);
+    await stat(absolute).catch(fileFailure(path));
+    return absolute;
+  }
+
+  async read(path: string): Promise<Buffer> {
+    const absolute = await this.resolve(path);
+    const entry = await stat(absolute).catch(fileFailure(path));
+    if (!entry.isFile()) throw new AtlError("bad_file", `${path} is not a regular file.`, "Name a file.");
+    if (entry.size > limits.fileBytes) {
+      throw new AtlError(
+        "too_large",
+        `${path} is over the limit of ${limits.fileBytes} bytes.`,
+        "Use a smaller file.",
+      );
+    }
+    return readFile(absolute).catch(fileFailure(path));
+  }
+
+  async readText(path: string): Promise<string> {
+    return new TextDecoder().decode(await this.read(path));
+  }
+
+  /** Gives the absolute path. */
+  async write(path: string, data: string | Uint8Array): Promise<string> {
+    const absolute = await this.resolve(path);
+    await writeAtomically(absolute, data);
+    return absolute;
+  }
+}

@@ -1,0 +1,15 @@
+import { Events } from "./events.ts";
+import { EmergencyStop } from "./oversight/emergency-stop.ts";
+import { Locks } from "./oversight/locks.ts";
+import { Tasks } from "./oversight/tasks.ts";
+import type { Settings } from "./settings.ts";
+
+/** What the two ports share. */
+export class Hub {
+  readonly events = new Events();
+  readonly locks = new Locks();
+  readonly tasks = new Tasks(this.events);
+  readonly stop = new EmergencyStop(this.events);
+
+  constructor(readonly settings: Settings) {}
+}

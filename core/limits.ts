@@ -1,0 +1,17 @@
+/** Stated limits, each set above real use. Input past one is refused at once. */
+export const limits = {
+  bodyBytes: 16 * 1024 * 1024,
+  jsonDepth: 64,
+  jsonValues: 500_000,
+  timeoutSeconds: 3600,
+  batchLength: 1000,
+  queueDepth: 1000,
+  tabs: 50,
+  sessions: 16,
+  screenshotPixels: 64_000_000,
+  fileBytes: 64 * 1024 * 1024,
+  pendingTasks: 100,
+  eventSubscribers: 100,
+  /** Unread bytes at which an event subscriber is dropped. */
+  eventBacklogBytes: 4 * 1024 * 1024,
+} as const;

@@ -1,0 +1,27 @@
+/** How words are cleaned for showing and folded for comparing. It also runs inside pages. */
+
+const invisible = /[\u00ad\u061c\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]/g;
+// Line breaks go too, so that a screen's words cannot forge a line of the outline.
+const spacing = /[\s\p{Cc}]+/gu;
+
+/** One line, with no invisible marks. */
+export function tidy(text: string): string {
+  return text.replace(invisible, "").replace(spacing, " ").trim();
+}
+
+/** The form in which names are compared: case and typographic variants make no difference. */
+export function fold(text: string): string {
+  return tidy(text.normalize("NFKC"))
+    .replace(/[\u2010-\u2015\u2212]/g, "-")
+    .replace(/[\u2018\u2019\u201a\u201b\u02bc]/g, "'")
+    .replace(/[\u201c-\u201f]/g, '"')
+    .toLowerCase();
+}
+
+export function shorten(text: string, maxLength: number): string {
+  return text.length <= maxLength ? text : `${text.slice(0, maxLength - 1).replace(/[\ud800-\udbff]$/, "")}…`;
+}
+
+export function mask(length: number): string {
+  return "•".repeat(length);
+}
