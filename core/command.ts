@@ -19,6 +19,8 @@ export interface CallContext<P extends Port = Port> {
   files: Files;
   /** Elements that the call's targets came to; its event names them, so that it can be recorded. */
   targets: RefNode[];
+  /** Keeps a parameter out of the call's event. */
+  hide(param: string): void;
   /** Runs another command for the same caller, within this deadline. It takes its own turn in the queue. */
   call(on: PortName, method: string, params: Record<string, unknown>): Promise<Envelope>;
 }

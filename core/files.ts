@@ -3,6 +3,7 @@ import { lstat, mkdir, readFile, realpath, rename, rm, stat, writeFile } from "n
 import { basename, dirname, join, resolve, sep } from "node:path";
 import { AtlError, messageOf } from "./errors.ts";
 import { limits } from "./limits.ts";
+import { serversFolder } from "./server-record.ts";
 
 function fileFailure(path: string): (error: unknown) => never {
   return (error) => {
@@ -47,23 +48,38 @@ async function realLocation(path: string): Promise<string> {
   return realpath(path).catch(async () => join(await realLocation(dirname(path)), basename(path)));
 }
 
-/** Files that a caller names. For callers from other machines, they are confined to one folder. */
+async function isInside(folder: string, path: string): Promise<boolean> {
+  const [root, real] = await Promise.all([realLocation(folder), realLocation(path)]);
+  return real === root || real.startsWith(root + sep);
+}
+
+/** Files that a caller names. Callers from other machines are confined to `files` in ATL's home. */
 export class Files {
-  constructor(readonly confinedTo?: string) {}
+  readonly #onlyFolder: string | undefined;
+  readonly #keyFolder: string;
+
+  constructor(home: string, { confined }: { confined: boolean }) {
+    this.#onlyFolder = confined ? join(home, "files") : undefined;
+    this.#keyFolder = serversFolder(home);
+  }
 
   /** The absolute path, whether or not anything is there. */
   async resolve(path: string): Promise<string> {
-    if (path.includes("\0"))
-      throw new AtlError("bad_request", "A path cannot hold a NUL.", "Check the path.");
-    if (!this.confinedTo) return resolve(path);
-    const absolute = resolve(this.confinedTo, path);
-    const [root, real] = await Promise.all([realLocation(this.confinedTo), realLocation(absolute)]);
-    if (real === root || real.startsWith(root + sep)) return absolute;
-    throw new AtlError(
-      "forbidden",
-      `${path} is outside the folder that remote callers may use.`,
-      `Use a path inside ${this.confinedTo}.`,
-    );
+    if (path.includes("\0") || path.length > limits.pathLength) {
+      throw new AtlError("bad_request", "The path is too long or holds a NUL.", "Check the path.");
+    }
+    const absolute = resolve(this.#onlyFolder ?? ".", path);
+    if (this.#onlyFolder && !(await isInside(this.#onlyFolder, absolute))) {
+      throw new AtlError(
+        "forbidden",
+        `${path} is outside the folder that remote callers may use.`,
+        `Use a path inside ${this.#onlyFolder}.`,
+      );
+    }
+    if (await isInside(this.#keyFolder, absolute)) {
+      throw new AtlError("forbidden", "That folder holds ATL's keys.", "Choose another path.");
+    }
+    return absolute;
   }
 
   /** The absolute path of a file or folder that must be there. */

@@ -2,20 +2,26 @@ import type { Deadline } from "../deadline.ts";
 import { AtlError } from "../errors.ts";
 import type { Events } from "../events.ts";
 
+function stopError(): AtlError {
+  return new AtlError(
+    "stopped",
+    "An emergency stop ended the command.",
+    "Send `resume` when it is safe to go on.",
+  );
+}
+
 /** Aborts running and queued commands on both ports, and refuses new ones until `resume`. */
 export class EmergencyStop {
+  stopped = false;
+  /** How many stops there have been. */
+  count = 0;
   readonly #running = new Set<Deadline>();
-  #reason: AtlError | undefined;
 
   constructor(private readonly events: Events) {}
 
-  get stopped(): boolean {
-    return this.#reason !== undefined;
-  }
-
-  /** Runs a command's work so that a stop reaches it. */
-  async guard<T>(deadline: Deadline, work: () => Promise<T>): Promise<T> {
-    if (this.#reason) throw this.#reason;
+  /** Runs a command's work so that a stop reaches it, even one that came while it waited for start-up. */
+  async guard<T>(deadline: Deadline, countAtArrival: number, work: () => Promise<T>): Promise<T> {
+    if (this.stopped || this.count !== countAtArrival) throw stopError();
     this.#running.add(deadline);
     try {
       return await work();
@@ -26,19 +32,16 @@ export class EmergencyStop {
 
   /** Gives the number of commands aborted. */
   engage(): number {
-    this.#reason = new AtlError(
-      "stopped",
-      "An emergency stop is in force.",
-      "Send `resume` when it is safe to go on.",
-    );
+    this.stopped = true;
+    this.count += 1;
     const aborted = this.#running.size;
-    for (const deadline of this.#running) deadline.abort(this.#reason);
+    for (const deadline of this.#running) deadline.abort(stopError());
     this.events.emit("stop", { stopped: true });
     return aborted;
   }
 
   resume(): void {
-    this.#reason = undefined;
+    this.stopped = false;
     this.events.emit("stop", { stopped: false });
   }
 }

@@ -1,0 +1,86 @@
+import { overlap, type Dialog, type Reading, type ScreenNode } from "./model.ts";
+import { headerOf, labelOf, lineOf, outlined, outlineOf, positionOf, whereaboutsOf } from "./outline.ts";
+import { budgeted, screenBudget } from "./show.ts";
+import { shorten, tidy } from "./text.ts";
+
+const listedLosses = 6;
+const maxLossLength = 70;
+
+export function describeDialog({ type, text }: Dialog): string {
+  return `! ${type} dialog: ${JSON.stringify(shorten(tidy(text), 500))}. Answer it with \`dialog\`.`;
+}
+
+/** Controls are the same if their refs are; words, if they read the same. Repeats pair up in order. */
+function keyed(reading: Reading): Map<string, ScreenNode> {
+  const repeats = new Map<string, number>();
+  return new Map(
+    outlined(reading).map((node) => {
+      const identity = node.kind === "control" && node.ref ? node.ref : lineOf(node);
+      const repeat = repeats.get(identity) ?? 0;
+      repeats.set(identity, repeat + 1);
+      return [`${repeat} ${identity}`, node];
+    }),
+  );
+}
+
+/** Whether the scrolling between two readings is enough to explain a node's absence from the second. */
+function scrolledAway({ box }: ScreenNode, before: Reading, after: Reading): boolean {
+  if (!before.scroll || !after.scroll || positionOf(before) === positionOf(after)) return false;
+  const moved = {
+    ...box,
+    x: box.x + before.scroll.x - after.scroll.x,
+    y: box.y + before.scroll.y - after.scroll.y,
+  };
+  return (overlap(moved, { x: 0, y: 0, ...after.viewport })?.height ?? 0) < box.height - 1;
+}
+
+function lossLines(lost: ScreenNode[]): string[] {
+  const lines = lost
+    .slice(0, listedLosses)
+    .map((node) => `- ${shorten(node.kind === "control" ? labelOf(node) : lineOf(node), maxLossLength)}`);
+  return lost.length > listedLosses ? [...lines, `- and ${lost.length - listedLosses} more`] : lines;
+}
+
+/** Rows that were only put in another order, as by a sort or a drag, are a change too. */
+function reordered(was: Map<string, ScreenNode>, is: Map<string, ScreenNode>): boolean {
+  const kept = (from: Map<string, ScreenNode>, other: Map<string, ScreenNode>): string[] =>
+    [...from.keys()].filter(
+      (key) =>
+        other.has(key) &&
+        key.startsWith("0 ") &&
+        !from.has(`1${key.slice(1)}`) &&
+        !other.has(`1${key.slice(1)}`),
+    );
+  const earlier = kept(was, is);
+  return kept(is, was).some((key, index) => key !== earlier[index]);
+}
+
+/**
+ * What the screen lost (`-`), gained (`+`) and changed (`~`): empty if nothing. After a navigation,
+ * or where it is the shorter way to say it, the new outline.
+ */
+export function describeChanges(before: Reading | undefined, after: Reading): string {
+  const whole = (): string => budgeted(outlineOf(after)).outline;
+  if (before === after) return "";
+  if (before?.document !== after.document) return whole();
+
+  const was = keyed(before);
+  const is = keyed(after);
+  const lost = [...was].filter(([key, node]) => !is.has(key) && !scrolledAway(node, before, after));
+  const news = [...is].flatMap(([key, node]) => {
+    const earlier = was.get(key);
+    if (!earlier) return [`+ ${lineOf(node)}`];
+    const changed = lineOf(earlier) !== lineOf(node) || (node.secure && earlier.value !== node.value);
+    return changed ? [`~ ${lineOf(node)}`] : [];
+  });
+  const nothingKept = is.size > 0 && ![...is.keys()].some((key) => was.has(key));
+  if (reordered(was, is) || (nothingKept && was.size > listedLosses)) return whole();
+
+  const lines = [...lossLines(lost.map(([, node]) => node)), ...news];
+  if (whereaboutsOf(before) !== whereaboutsOf(after)) lines.unshift(`now: ${headerOf(after)}`);
+  else if (before.scroll?.y !== after.scroll?.y && positionOf(after))
+    lines.unshift(`now: ${positionOf(after)}`);
+  lines.push(...after.gaps.filter((gap) => !before.gaps.includes(gap)).map((gap) => `! ${tidy(gap)}`));
+  const changes = lines.join("\n");
+  return changes.length > screenBudget ? whole() : changes;
+}
