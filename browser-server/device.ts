@@ -36,6 +36,10 @@ export interface PageEvents {
   dialog: [Dialog];
   dialogClosed: [];
   download: [{ url: string; path: string; error?: string }];
+  /** The device stopped a page or frame from loading this URL, as its domain is not allowed. */
+  refused: [url: string];
+  /** `url` or `title` changed. */
+  changed: [];
   /** Its process ended. The channel is dead until `revive` and a new `attach`. */
   crashed: [];
   closed: [];
@@ -54,10 +58,17 @@ export interface DevicePage extends EventEmitter<PageEvents> {
   readonly input?: RealInput;
 
   attach(deadline: Deadline): Promise<InspectorChannel>;
+  /** Where a device holds back a popup's first load, lets it go: the inspector is set up. */
+  release?(): void;
+  /**
+   * Starts a navigation as the address bar or its buttons would; false if the history ends there.
+   * Where it is missing, a script in the page navigates.
+   */
+  navigate?(to: URL | "back" | "forward", deadline: Deadline): Promise<boolean>;
   /** Call before working on the page: a device that suspends background pages brings it forward. */
   wake(deadline: Deadline): Promise<void>;
   focus(deadline: Deadline): Promise<void>;
-  /** Gives a crashed or hung page a new process. */
+  /** Gives a crashed or hung page a new process, blank if the device can. */
   revive(deadline: Deadline): Promise<void>;
   close(deadline: Deadline): Promise<void>;
   /** Also emits `dialog` if it finds one. Ask when the page is slow to answer, as Safari sends no event. */

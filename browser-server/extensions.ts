@@ -1,0 +1,3 @@
+import type { Extension } from "./tabs/extension.ts";
+
+export const extensions: Extension[] = [];
