@@ -1,0 +1,230 @@
+import { z } from "zod";
+import type { Deadline } from "../../core/deadline.ts";
+import { AtlError, hasCode, ignoring } from "../../core/errors.ts";
+import type { KeyStroke } from "../../core/screen/keys.ts";
+import type { Box, Dialog, Point, Size } from "../../core/screen/model.ts";
+import type { DialogAnswer, Gesture } from "../../core/screen/screen.ts";
+import { fold } from "../../core/screen/text.ts";
+import type {
+  AppState,
+  ElementQuery,
+  HardwareButton,
+  LaunchOptions,
+  Orientation,
+  Runner,
+} from "../../native-server/device.ts";
+import { Connection } from "./connection.ts";
+import { asHardwareKey, asText } from "./keys.ts";
+import type { LineOptions } from "./line.ts";
+import { gestureActions, panActions } from "./touches.ts";
+import type { Transport } from "./transport.ts";
+
+const w3cElementKey = "element-6066-11e4-a52e-4f735466cecf";
+const element = z.union([
+  z.object({ [w3cElementKey]: z.string() }).transform((found) => found[w3cElementKey]),
+  z.object({ ELEMENT: z.string() }).transform((found) => found.ELEMENT),
+]);
+const size = z.object({ width: z.number(), height: z.number() });
+const box = size.extend({ x: z.number(), y: z.number() });
+
+const orientations: Record<Orientation, string> = {
+  portrait: "PORTRAIT",
+  landscape: "LANDSCAPE",
+  landscapeRight: "UIA_DEVICE_ORIENTATION_LANDSCAPERIGHT",
+  upsideDown: "UIA_DEVICE_ORIENTATION_PORTRAIT_UPSIDEDOWN",
+};
+
+/** By XCUIApplicationState: unknown, not running, suspended, in the background, in front. */
+const appStates: AppState[] = ["notRunning", "notRunning", "background", "background", "running"];
+
+function checked<Value>(shape: z.ZodType<Value>, value: unknown, path: string): Value {
+  const parsed = shape.safeParse(value);
+  if (parsed.success) return parsed.data;
+  throw new AtlError(
+    "device_error",
+    `The runner's answer to ${path} is not what WebDriverAgent gives.`,
+    "Check the runner's version.",
+  );
+}
+
+function meansNotInstalled({ code, message, details }: AtlError): boolean {
+  const missing = /not installed|unknown to FrontBoard|returned nil|NotFound|not found/i;
+  return code === "device_error" && (details.runnerError === "invalid argument" || missing.test(message));
+}
+
+/** XCTest, through WebDriverAgent's routes. */
+export class WdaClient implements Runner {
+  readonly #connection: Connection;
+
+  constructor(transport: Transport, options: LineOptions = {}) {
+    this.#connection = new Connection(transport, options);
+  }
+
+  /** Forgets the session and drops the connections: for when the runner has been replaced, or ATL stops. */
+  reset(): void {
+    this.#connection.reset();
+  }
+
+  source(detail: "full" | "cheap", deadline: Deadline): Promise<string> {
+    const excluded = detail === "cheap" ? "&excluded_attributes=visible,accessible" : "";
+    return this.#get(`/source?format=xml${excluded}`, z.string(), deadline);
+  }
+
+  async screenshot(deadline: Deadline): Promise<Buffer> {
+    return Buffer.from(await this.#get("/screenshot", z.string(), deadline), "base64");
+  }
+
+  windowSize(deadline: Deadline): Promise<Size> {
+    return this.#get("/window/size", size, deadline);
+  }
+
+  tap(
+    { x, y }: Point,
+    { count, holdMs }: { count?: 1 | 2; holdMs?: number },
+    deadline: Deadline,
+  ): Promise<void> {
+    if (holdMs) return this.#input("/wda/touchAndHold", { x, y, duration: holdMs / 1000 }, deadline);
+    return this.#input(count === 2 ? "/wda/doubleTap" : "/wda/tap", { x, y }, deadline);
+  }
+
+  gesture(gesture: Gesture, deadline: Deadline): Promise<void> {
+    return this.#input("/actions", gestureActions(gesture), deadline);
+  }
+
+  pan(from: Point, to: Point, deadline: Deadline): Promise<void> {
+    return this.#input("/actions", panActions(from, to), deadline);
+  }
+
+  async typeText(text: string, deadline: Deadline): Promise<void> {
+    await this.#input("/wda/keys", { value: [text] }, deadline).catch((error: unknown) => {
+      // XCTest's own words can quote the text, which may be a password.
+      if (!hasCode(error, "device_error")) throw error;
+      throw new AtlError(
+        "not_actionable",
+        "The runner could not type: nothing has keyboard focus.",
+        "Tap a text field first.",
+      );
+    });
+  }
+
+  pressKey(stroke: KeyStroke, deadline: Deadline): Promise<void> {
+    const text = asText(stroke);
+    if (text !== undefined) return this.typeText(text, deadline);
+    return this.#input("/wda/element/0/keyboardInput", { keys: [asHardwareKey(stroke)] }, deadline);
+  }
+
+  async findElements(query: ElementQuery, deadline: Deadline): Promise<string[]> {
+    const body =
+      "type" in query
+        ? { using: "class name", value: `XCUIElementType${query.type}` }
+        : { using: "accessibility id", value: query.name };
+    const found = await this.#connection.read({ method: "POST", path: "/elements", body }, deadline);
+    return checked(z.array(element), found, "/elements");
+  }
+
+  focusedElement(deadline: Deadline): Promise<string | undefined> {
+    return this.#get("/element/active", element, deadline).catch(ignoring("not_found"));
+  }
+
+  elementBox(handle: string, deadline: Deadline): Promise<Box> {
+    return this.#get(`/element/${handle}/rect`, box, deadline);
+  }
+
+  clearElement(handle: string, deadline: Deadline): Promise<void> {
+    return this.#input(`/element/${handle}/clear`, {}, deadline);
+  }
+
+  setElementValue(handle: string, value: string, deadline: Deadline): Promise<void> {
+    return this.#input(`/element/${handle}/value`, { value }, deadline);
+  }
+
+  async alert(deadline: Deadline): Promise<Dialog | undefined> {
+    try {
+      const text = await this.#get("/alert/text", z.string(), deadline);
+      const buttons = await this.#get("/wda/alert/buttons", z.array(z.string()), deadline);
+      return { type: buttons.length > 1 ? "confirm" : "alert", text, buttons };
+    } catch (error) {
+      return ignoring("not_found")(error);
+    }
+  }
+
+  async answerAlert({ accept, button, text }: DialogAnswer, deadline: Deadline): Promise<void> {
+    const buttons = await this.#get("/wda/alert/buttons", z.array(z.string()), deadline);
+    const name = button === undefined ? undefined : buttons.find((label) => fold(label) === fold(button));
+    if (button !== undefined && name === undefined) {
+      throw new AtlError(
+        "not_found",
+        `The dialog has no button named ${JSON.stringify(button)}.`,
+        `It has: ${buttons.join(", ")}.`,
+      );
+    }
+    if (text !== undefined) await this.#input("/alert/text", { value: text }, deadline);
+    await this.#input(accept ? "/alert/accept" : "/alert/dismiss", { name }, deadline);
+  }
+
+  async activeApp(deadline: Deadline): Promise<string> {
+    return (await this.#get("/wda/activeAppInfo", z.object({ bundleId: z.string() }), deadline)).bundleId;
+  }
+
+  async appState(bundleId: string, deadline: Deadline): Promise<AppState> {
+    const path = "/wda/apps/state";
+    const state = await this.#connection.read({ method: "POST", path, body: { bundleId } }, deadline);
+    return appStates[checked(z.number(), state, path)] ?? "notRunning";
+  }
+
+  async launchApp(bundleId: string, options: LaunchOptions, deadline: Deadline): Promise<void> {
+    await this.#input("/wda/apps/launch", { bundleId, ...options }, deadline).catch((error: unknown) => {
+      if (!(error instanceof AtlError && meansNotInstalled(error))) throw error;
+      throw new AtlError(
+        "not_found",
+        `No app with the bundle id ${JSON.stringify(bundleId)} is installed.`,
+        "See what is there with `listApps`, or add it with `installApp`.",
+      );
+    });
+  }
+
+  async terminateApp(bundleId: string, deadline: Deadline): Promise<boolean> {
+    return (await this.#connection.input("/wda/apps/terminate", { bundleId }, deadline)) === true;
+  }
+
+  openUrl(url: string, deadline: Deadline): Promise<void> {
+    return this.#input("/url", { url }, deadline);
+  }
+
+  pressButton(name: HardwareButton, deadline: Deadline): Promise<void> {
+    if (name === "lock" || name === "unlock") return this.#input(`/wda/${name}`, {}, deadline);
+    return this.#input("/wda/pressButton", { name }, deadline);
+  }
+
+  async orientation(deadline: Deadline): Promise<Orientation> {
+    const reported = await this.#get("/orientation", z.string(), deadline);
+    const names = Object.keys(orientations) as Orientation[];
+    return names.find((name) => orientations[name] === reported) ?? "portrait";
+  }
+
+  setOrientation(orientation: Orientation, deadline: Deadline): Promise<void> {
+    return this.#input("/orientation", { orientation: orientations[orientation] }, deadline);
+  }
+
+  async clipboard(deadline: Deadline): Promise<string> {
+    const path = "/wda/getPasteboard";
+    const content = await this.#connection.read(
+      { method: "POST", path, body: { contentType: "plaintext" } },
+      deadline,
+    );
+    return Buffer.from(checked(z.string(), content, path), "base64").toString();
+  }
+
+  setClipboard(text: string, deadline: Deadline): Promise<void> {
+    const content = Buffer.from(text).toString("base64");
+    return this.#input("/wda/setPasteboard", { content, contentType: "plaintext" }, deadline);
+  }
+
+  async #get<Value>(path: string, shape: z.ZodType<Value>, deadline: Deadline): Promise<Value> {
+    return checked(shape, await this.#connection.read({ method: "GET", path }, deadline), path);
+  }
+
+  async #input(path: string, body: Record<string, unknown>, deadline: Deadline): Promise<void> {
+    await this.#connection.input(path, body, deadline);
+  }
+}

@@ -1,0 +1,54 @@
+import type { Point } from "../../core/screen/model.ts";
+import type { Gesture } from "../../core/screen/screen.ts";
+
+interface Stroke {
+  from: Point;
+  to: Point;
+  durationMs: number;
+  pressMs?: number;
+  restMs?: number;
+}
+
+/** iOS lifts an item for dragging after half a second. */
+const liftMs = 600;
+const restMs = 150;
+const panMs = 250;
+/** Half the widest gap between two pinching fingers, in points. */
+const pinchReach = 120;
+
+function pause(duration: number | undefined): object[] {
+  return duration ? [{ type: "pause", duration }] : [];
+}
+
+/** The body of `POST /actions`: one finger for each stroke. */
+function fingers(...strokes: Stroke[]): { actions: object[] } {
+  const actions = strokes.map((stroke, index) => ({
+    type: "pointer",
+    id: `finger${index + 1}`,
+    parameters: { pointerType: "touch" },
+    actions: [
+      { type: "pointerMove", duration: 0, x: stroke.from.x, y: stroke.from.y },
+      { type: "pointerDown", button: 0 },
+      ...pause(stroke.pressMs),
+      { type: "pointerMove", duration: Math.round(stroke.durationMs), x: stroke.to.x, y: stroke.to.y },
+      ...pause(stroke.restMs),
+      { type: "pointerUp", button: 0 },
+    ],
+  }));
+  return { actions };
+}
+
+export function panActions(from: Point, to: Point): { actions: object[] } {
+  return fingers({ from, to, durationMs: panMs, restMs });
+}
+
+export function gestureActions(gesture: Gesture): { actions: object[] } {
+  if (gesture.type !== "pinch") {
+    return fingers(gesture.type === "drag" ? { ...gesture, pressMs: liftMs, restMs } : gesture);
+  }
+  const { centre, scale, durationMs } = gesture;
+  const wide = Math.min(pinchReach, centre.x);
+  const [start, end] = scale > 1 ? [wide / scale, wide] : [wide, wide * scale];
+  const at = (offset: number): Point => ({ x: centre.x + offset, y: centre.y });
+  return fingers(...[-1, 1].map((side) => ({ from: at(side * start), to: at(side * end), durationMs })));
+}

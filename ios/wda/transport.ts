@@ -1,0 +1,27 @@
+/** One of WebDriverAgent's routes, without the `/session/:id` prefix. */
+export interface WdaRequest {
+  method: "GET" | "POST";
+  path: string;
+  body?: Record<string, unknown>;
+}
+
+/** The far end answered with a WebDriver error. */
+export class Refusal extends Error {
+  constructor(
+    /** WebDriver's name for it, such as `no such alert`. */
+    readonly error: string,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+/** What carries requests to WebDriverAgent. Methods reject with a `Refusal`, or an `AtlError` if no answer can come. */
+export interface Transport {
+  /** Starts a session that launches nothing, in place of any earlier one. */
+  openSession(): Promise<void>;
+  /** Gives the reply's `value`. */
+  send(request: WdaRequest): Promise<unknown>;
+  /** Drops the connections, and with them every request that is still unanswered. */
+  disconnect(): void;
+}
