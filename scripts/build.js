@@ -1,17 +1,45 @@
-import { chmod, rm } from "node:fs/promises";
-import { existsSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
+import { chmod, readFile, rm, writeFile } from "node:fs/promises";
 import { build } from "esbuild";
 
 const forNode = { platform: "node", format: "esm", target: "node20.19", packages: "external" };
+const forPages = { format: "iife", target: "safari16", minify: true };
 
 const bundles = [
   { ...forNode, entryPoints: { atl: "cli/main.ts" }, splitting: true },
-  { entryPoints: { page: "browser-server/page/main.ts" }, format: "iife", target: "safari16", minify: true },
+  { ...forNode, entryPoints: { warden: "ios/warden/main.ts" } },
+  { ...forNode, entryPoints: { client: "client/index.ts" } },
+  { ...forNode, entryPoints: { generate: "catalog/generate.ts" } },
+  { ...forPages, entryPoints: { page: "browser-server/page/main.ts" } },
+  { ...forPages, entryPoints: { content: "browser-server/content/page/main.ts" }, globalName: "atlContent" },
   { entryPoints: { "webkit-host": "linux/host/main.ts" }, format: "esm", external: ["gi://*", "system"] },
 ].filter(({ entryPoints }) => existsSync(Object.values(entryPoints)[0]));
 
-await rm("dist", { recursive: true, force: true });
-await Promise.all(
-  bundles.map((bundle) => build({ bundle: true, outdir: "dist", logLevel: "warning", ...bundle })),
-);
-await chmod("dist/atl.js", 0o755);
+/** Lists the files that the last build read, each with its time of change. */
+const stampPath = "dist/.sources.json";
+
+const changedAt = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs;
+
+async function isCurrent() {
+  const sources = await readFile(stampPath, "utf8")
+    .then(JSON.parse)
+    .catch(() => undefined);
+  return sources?.every(([path, time]) => changedAt(path) === time);
+}
+
+async function buildAll() {
+  await rm("dist", { recursive: true, force: true });
+  const results = await Promise.all(
+    bundles.map((bundle) =>
+      build({ bundle: true, outdir: "dist", logLevel: "warning", metafile: true, ...bundle }),
+    ),
+  );
+  await chmod("dist/atl.js", 0o755);
+  await (await import("../dist/generate.js")).writeCatalogs("dist");
+  const inputs = results.flatMap(({ metafile }) => Object.keys(metafile.inputs));
+  const sources = [...new Set(["scripts/build.js", "package-lock.json", ...inputs])];
+  await writeFile(stampPath, JSON.stringify(sources.map((path) => [path, changedAt(path)])));
+}
+
+// Leaving a current build alone makes `npm start` quick, and safe beside a server that runs from it.
+if (!(await isCurrent())) await buildAll();

@@ -1,0 +1,51 @@
+import type { PortName } from "../core/envelope.ts";
+
+/** The command definitions as plain data, which the CLI and MCP can read without loading the server. */
+export type Catalog = Record<string, CommandSpec>;
+
+export type JsonKind = "string" | "number" | "boolean" | "array" | "object" | "null";
+
+export interface Field {
+  name: string;
+  /** As a reader would write it: `number`, `"png"|"jpeg"`, `{name, value?}[]`. */
+  type: string;
+  kinds: JsonKind[];
+  /** What an array holds. */
+  itemKinds?: JsonKind[];
+  choices?: string[];
+  required?: true;
+  default?: unknown;
+  description?: string;
+  /** Every command of the port takes it. */
+  common?: true;
+}
+
+export interface CommandSpec {
+  method: string;
+  port: PortName;
+  summary: string;
+  positional: string[];
+  params: Field[];
+  result: Field[];
+  example?: Record<string, unknown>;
+  readOnly?: boolean;
+  support?: Record<string, string>;
+}
+
+export const portNames = ["browser", "native"] as const satisfies PortName[];
+
+/** The parameters that a positional `target` stands for. */
+export const targetNames = ["ref", "selector", "name"];
+
+export function fieldNamed({ params }: CommandSpec, name: string): Field | undefined {
+  return params.find((field) => field.name === name);
+}
+
+export function ownParams({ params }: CommandSpec): Field[] {
+  return params.filter((field) => !field.common);
+}
+
+/** The name of the file that the build writes a port's catalog to. */
+export function catalogFile(port: PortName): string {
+  return `commands-${port}.json`;
+}

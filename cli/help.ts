@@ -1,0 +1,76 @@
+import type { CommandSpec } from "../catalog/spec.ts";
+import { exampleLine, fieldNotes, flagOf, synopsis } from "../catalog/usage.ts";
+import type { PortName } from "../core/envelope.ts";
+import { flagsOf } from "./arguments.ts";
+import { catalogOf } from "./catalog.ts";
+import { tools } from "./tools.ts";
+
+const widestColumn = 34;
+
+function columns(rows: [string, string][]): string {
+  const width = Math.max(0, ...rows.map(([left]) => left.length).filter((length) => length <= widestColumn));
+  return rows.map(([left, right]) => `  ${left.padEnd(width)}  ${right}`.trimEnd()).join("\n");
+}
+
+const targetHelp = `A TARGET is a ref (e12), a name ("Sign in") or a selector (#id, .class, css=..., xpath=...).`;
+
+const introduction = `Drive mobile Safari and native apps. The first command starts the server in the background.
+
+Usage: atl [native] COMMAND [ARGUMENTS] [--FLAG VALUE] [--json]
+
+Examples:
+  atl goto example.com                      open a page, and print its outline
+  atl click e12                             act by ref, and print what changed
+  atl fill Email a@b.test                   act by name
+  atl screenshot page.png
+  atl native openApp com.apple.Preferences
+  atl native click Wi-Fi
+  atl batch steps.txt                       one command on each line
+  atl click --help                          the flags of one command
+
+${targetHelp}
+ATL_URL, ATL_NATIVE_URL and ATL_TOKEN say where to connect.`;
+
+/** The commands that both ports have, and those that only one has. */
+export function commandGroups(): Record<"both" | PortName, CommandSpec[]> {
+  const [browser, native] = [catalogOf("browser"), catalogOf("native")];
+  return {
+    both: Object.values(browser).filter(({ method }) => method in native),
+    browser: Object.values(browser).filter(({ method }) => !(method in native)),
+    native: Object.values(native).filter(({ method }) => !(method in browser)),
+  };
+}
+
+export function generalHelp(port: PortName): string {
+  const { both, browser, native } = commandGroups();
+  const section = (title: string, specs: CommandSpec[]): string =>
+    `${title}\n${columns(specs.map((spec) => [synopsis(spec), spec.summary]))}`;
+  return [
+    introduction,
+    `Tools:\n${columns([...tools].map(([name, { summary }]) => [name, summary]))}`,
+    section("Commands for pages, and for apps after `native`:", both),
+    ...(port === "browser" ? [section("For pages only:", browser)] : []),
+    section("For apps and the device only:", native),
+  ].join("\n\n");
+}
+
+export function commandHelp(spec: CommandSpec): string {
+  const flags = flagsOf(spec).map((field): [string, string] => [
+    field.type === "boolean"
+      ? flagOf(field.default ? `no-${field.name}` : field.name)
+      : `${flagOf(field.name)} ${field.type}`,
+    fieldNotes(field),
+  ]);
+  const example = exampleLine(spec);
+  const support = Object.entries(spec.support ?? {}).map(([backend, note]) => `On ${backend}: ${note}`);
+  return [
+    `Usage: atl ${spec.port === "native" ? "native " : ""}${synopsis(spec)}`,
+    [spec.summary, ...support].join("\n"),
+    spec.positional.includes("target") && targetHelp,
+    `Flags:\n${columns(flags)}`,
+    spec.result.length > 0 && `Result: ${spec.result.map(({ name }) => name).join(", ")}`,
+    example && `Example:\n  ${example}`,
+  ]
+    .filter(Boolean)
+    .join("\n\n");
+}
