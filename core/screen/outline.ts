@@ -10,6 +10,8 @@ const listedHeadings = 3;
 /** A screen's own words are quoted where they could pass for one of the outline's own lines. */
 const outlineSyntax = /^(?:@?e\d+\b|[#!+~["…-]|(?:above|below|left|right|now|gone):|no change$)/i;
 
+const bareSeparators = /^[\s.,;:()|·]*$/;
+
 function stateWords(node: ScreenNode): string[] {
   const isSwitch = node.role === "switch" || node.role === "toggle";
   const words = [

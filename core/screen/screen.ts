@@ -1,7 +1,7 @@
 import type { Deadline } from "../deadline.ts";
 import type { Queue } from "../queue.ts";
 import type { KeyStroke } from "./keys.ts";
-import type { Box, Dialog, Point, Reading, RefNode, Size, TextRun } from "./model.ts";
+import type { Box, Dialog, Point, Reading, RefNode, ScreenNode, Size, TextRun } from "./model.ts";
 
 export interface ReadOptions {
   /** `screen`: what a person sees now. `page`: also what scrolling would bring. */
@@ -15,8 +15,8 @@ export interface ReadOptions {
   mentioning?: string;
   everyRef?: boolean;
   markup?: boolean;
-  /** An app numbers its refs afresh from `e0`. A page keeps its refs. */
-  renumber?: boolean;
+  /** An app numbers its refs afresh from `e0`, first the nodes that pass this test. A page keeps its refs. */
+  renumber?: (node: ScreenNode) => boolean;
 }
 
 /** `real` input comes from XCTest or XTEST, `dom` input from events made in the page. */

@@ -5,7 +5,7 @@ import { partOf } from "./paging.ts";
 import type { Screen } from "./screen.ts";
 
 /** The default budget, in characters, for an outline of the screen and for `changes`. */
-export const screenBudget = 2400;
+export const screenBudget = 2200;
 
 /** Keeps an outline within its budget, and says what was left out. */
 export function budgeted(

@@ -1,0 +1,59 @@
+import { z } from "zod";
+import type { ScreenContext } from "../command.ts";
+import type { Box, RefNode, ScreenNode } from "./model.ts";
+import { outlined } from "./outline.ts";
+import { tidy } from "./text.ts";
+
+export const boxSchema = z.object({ x: z.number(), y: z.number(), width: z.number(), height: z.number() });
+
+export const tapSchema = z.object({ tapX: z.number().nullable(), tapY: z.number().nullable() });
+
+export const elementSchema = z.object({
+  ref: z.string(),
+  type: z.string(),
+  label: z.string(),
+  value: z.string().nullable(),
+  identifier: z.string(),
+  ...boxSchema.shape,
+  ...tapSchema.shape,
+  isHittable: z.boolean(),
+  isEnabled: z.boolean(),
+  checked: z.union([z.boolean(), z.literal("mixed")]).optional(),
+  placeholder: z.string().optional(),
+});
+
+export function roundBox({ x, y, width, height }: Box): Box {
+  return { x: Math.round(x), y: Math.round(y), width: Math.round(width), height: Math.round(height) };
+}
+
+export function tapOf({ tap }: ScreenNode): z.output<typeof tapSchema> {
+  return { tapX: tap?.x ?? null, tapY: tap?.y ?? null };
+}
+
+/** A node as `snapshot` and `find` list it. */
+export function elementOf(node: RefNode): z.output<typeof elementSchema> {
+  return {
+    ref: node.ref,
+    type: node.role,
+    label: node.name,
+    value: node.value || null,
+    identifier: node.identifier ?? "",
+    ...roundBox(node.box),
+    ...tapOf(node),
+    isHittable: node.tap !== null,
+    isEnabled: !node.disabled,
+    checked: node.checked,
+    placeholder: node.placeholder,
+  };
+}
+
+export function joinedWords(nodes: ScreenNode[]): string {
+  return tidy(nodes.map((node) => (node.text ?? node.name) + (node.inline ? "" : " ")).join(""));
+}
+
+/** The words that an element shows, its descendants' too. */
+export async function textOf({ screen, deadline }: ScreenContext, node: RefNode): Promise<string> {
+  const own = node.text ?? node.name;
+  if (own && node.kind !== "region") return own;
+  return joinedWords(outlined(await screen.read({ scope: "page", within: node.ref }, deadline)));
+}
