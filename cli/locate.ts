@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { endpointsOf, type ClientOptions, type Endpoint } from "../client/address.ts";
 import { AtlError } from "../core/errors.ts";
-import { isLoopback } from "../core/http/guard.ts";
+import { isLoopback } from "../core/http/loopback.ts";
 import { atlHome, serverRecordPath, type ServerRecord } from "../core/server-record.ts";
 
 /** The ATL that the environment points at. */

@@ -8,18 +8,23 @@ export class Deadline {
   /** Whether input has gone out to a device. */
   mayHaveActed = false;
   readonly #controller = new AbortController();
-  readonly #endsAt: number;
-  readonly #timer: NodeJS.Timeout;
+  #endsAt = Infinity;
+  #timer: NodeJS.Timeout | undefined;
+  #exclusions = 0;
+  #savedMs = 0;
 
-  constructor(readonly ms: number) {
+  constructor(
+    readonly ms: number,
+    /** The call that this one is a step of. */
+    private readonly parent?: Deadline,
+  ) {
     this.signal = this.#controller.signal;
     setMaxListeners(0, this.signal);
-    this.#endsAt = performance.now() + ms;
-    this.#timer = setTimeout(() => this.#expire(), ms).unref();
+    this.#run(ms);
   }
 
   get remainingMs(): number {
-    return Math.max(0, this.#endsAt - performance.now());
+    return this.#exclusions > 0 ? this.#savedMs : Math.max(0, this.#endsAt - performance.now());
   }
 
   /** Call before anything is sent to a device. */
@@ -31,6 +36,7 @@ export class Deadline {
   /** Call in place of `check` before input is sent to a device. */
   acting(): void {
     this.check();
+    this.parent?.acting();
     this.mayHaveActed = true;
   }
 
@@ -56,6 +62,19 @@ export class Deadline {
     await this.atMost(ms, new Promise<never>(() => {}));
   }
 
+  /** Like `race`, with the clock stopped: for start-up work that has a bound of its own, such as a build. */
+  async excluding<T>(work: Promise<T>): Promise<T> {
+    this.#savedMs = this.remainingMs;
+    this.#exclusions += 1;
+    clearTimeout(this.#timer);
+    try {
+      return await this.race(this.parent?.excluding(work) ?? work);
+    } finally {
+      this.#exclusions -= 1;
+      if (this.#exclusions === 0) this.#run(this.#savedMs);
+    }
+  }
+
   abort(reason: AtlError): void {
     clearTimeout(this.#timer);
     this.#controller.abort(reason);
@@ -64,6 +83,11 @@ export class Deadline {
   /** Frees the timer once the call has its reply. */
   release(): void {
     clearTimeout(this.#timer);
+  }
+
+  #run(ms: number): void {
+    this.#endsAt = performance.now() + ms;
+    this.#timer = setTimeout(() => this.#expire(), ms).unref();
   }
 
   #expire(): void {

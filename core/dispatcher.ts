@@ -88,7 +88,10 @@ export class Dispatcher {
     if (!command.urgent) await port.started();
 
     const startedAt = performance.now();
-    const deadline = new Deadline(1000 * (timeout ?? command.defaultTimeout ?? defaultTimeoutSeconds));
+    const deadline = new Deadline(
+      1000 * (timeout ?? command.defaultTimeout ?? defaultTimeoutSeconds),
+      caller.parent,
+    );
     const targets: RefNode[] = [];
     const hidden: string[] = [];
     const context: CallContext = {
@@ -119,7 +122,6 @@ export class Dispatcher {
       }),
     );
     deadline.release();
-    if (caller.parent && deadline.mayHaveActed) caller.parent.mayHaveActed = true;
 
     if (hub.events.subscribers > 0) {
       hub.events.emit("command", {

@@ -15,8 +15,12 @@ export const check = defineAction({
   positional: ["target"],
   example: { name: "Gift wrap" },
   async run(context, { checked, ...target }) {
-    const control = await actionable(context, requiredTarget(target), { suits: (node) => node.checked !== undefined });
-    if (control.checked === undefined) throw notActionable(control, "not a checkbox, radio button or switch", "Use `click`.");
+    const control = await actionable(context, requiredTarget(target), {
+      suits: (node) => node.checked !== undefined,
+    });
+    if (control.checked === undefined)
+      throw notActionable(control, "not a checkbox, radio button or switch", "Use `click`.");
+    if (control.checked === checked) context.note(`It was ${checked ? "checked" : "clear"} already.`);
     let now: RefNode | undefined = control;
     // From "mixed", the first tap may land on either state.
     for (let taps = control.checked === "mixed" ? 2 : 1; taps > 0 && now && now.checked !== checked; taps--) {
@@ -37,23 +41,34 @@ function isOption({ role }: ScreenNode): boolean {
 async function tapChoice(context: ActionContext, list: Reached, choice: string): Promise<RefNode> {
   const { screen, deadline, inputOptions } = context;
   const query = { text: choice, by: "name" } as const;
-  const earlier = new Set((await matchOnScreen(context, query)).flatMap(({ node }) => (node.unreachable ? [] : node.ref)));
+  const earlier = new Set(
+    (await matchOnScreen(context, query)).flatMap(({ node }) => (node.unreachable ? [] : node.ref)),
+  );
   const current = await screen.reach(list.ref, deadline).catch(() => undefined);
   const isOpen = !current || current.expanded || current.role === "listbox";
   if (!isOpen) await tapNode(context, current);
-  const offered = (await matchOnScreen(context, query)).some(({ node }) => isOption(node) && !node.unreachable);
+  const offered = (await matchOnScreen(context, query)).some(
+    ({ node }) => isOption(node) && !node.unreachable,
+  );
   if (!offered && current?.editable) {
-    await context.act(() => screen.enter(current, { ...inputOptions, text: choice, replace: true }, deadline));
+    await context.act(() =>
+      screen.enter(current, { ...inputOptions, text: choice, replace: true }, deadline),
+    );
   }
   const option = await actionable({ ...context, targets: [] }, query, {
     suits: isOption,
-    excludes: (node) => node.ref === list.ref || (earlier.has(node.ref) && !(isOption(node) && (isOpen || !node.selected))),
+    excludes: (node) =>
+      node.ref === list.ref || (earlier.has(node.ref) && !(isOption(node) && (isOpen || !node.selected))),
   });
   if (!(isOpen && option.selected)) await tapNode(context, option);
   return option;
 }
 
-async function selectInCustomList(context: ActionContext, list: Reached, choices: string[]): Promise<Verified> {
+async function selectInCustomList(
+  context: ActionContext,
+  list: Reached,
+  choices: string[],
+): Promise<Verified> {
   const options: RefNode[] = [];
   for (const choice of choices) options.push(await tapChoice(context, list, choice));
   const now = await readAgain(context, list);
@@ -80,10 +95,15 @@ export const select = defineAction({
   async run(context, { value, ...target }) {
     const { screen, deadline } = context;
     const choices = [value].flat();
-    const list = await actionable(context, requiredTarget(target), { suits: (node) => takesValue(node) || !!node.options });
+    const list = await actionable(context, requiredTarget(target), {
+      suits: (node) => takesValue(node) || !!node.options,
+    });
     let expected: string | undefined;
     await context.act(async () => (expected = await screen.choose(list, choices, deadline)));
-    const outcome = expected === undefined ? await selectInCustomList(context, list, choices) : await verifyText(context, list, expected);
+    const outcome =
+      expected === undefined
+        ? await selectInCustomList(context, list, choices)
+        : await verifyText(context, list, expected);
     return { ...resultFor(list), ...outcome };
   },
 });

@@ -5,7 +5,8 @@ import { failureOf } from "../failure.ts";
 import { limits } from "../limits.ts";
 import { shorten } from "../screen/text.ts";
 import { parseBody } from "./body.ts";
-import { isLoopback, refuseForeignHost, refuseWebPages } from "./guard.ts";
+import { refuseForeignHost, refuseWebPages } from "./guard.ts";
+import { isLoopback } from "./loopback.ts";
 
 /** A command that was understood and then failed is still a 200. */
 const commandStatus: Partial<Record<ErrorCode, number>> = {
@@ -49,7 +50,7 @@ function refuse(reply: FastifyReply, error: FastifyError): void {
 export function createApp(host: string): FastifyInstance {
   const app = fastify({
     bodyLimit: limits.bodyBytes,
-    forceCloseConnections: true,
+
     frameworkErrors: (error, _request, reply) => refuse(reply, error),
   });
   app.addHook("onRequest", ({ raw: { headers } }, reply, done) => {

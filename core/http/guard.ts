@@ -2,11 +2,7 @@ import { createHash, timingSafeEqual } from "node:crypto";
 import type { IncomingHttpHeaders } from "node:http";
 import { AtlError } from "../errors.ts";
 
-const loopbackName = /^(?:localhost|127(?:\.\d{1,3}){3}|::1|\[::1\])$/i;
-
-export function isLoopback(host: string): boolean {
-  return loopbackName.test(host);
-}
+import { isLoopback } from "./loopback.ts";
 
 /** Compares in constant time. */
 export function isSameSecret(given: unknown, secret: string): boolean {

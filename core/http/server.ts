@@ -8,7 +8,8 @@ import { parseStrictly } from "../params.ts";
 import { version } from "../version.ts";
 import { createApp, sendEnvelope } from "./app.ts";
 import { streamEvents } from "./event-stream.ts";
-import { isLoopback, requireKey, requireToken } from "./guard.ts";
+import { requireKey, requireToken } from "./guard.ts";
+import { isLoopback } from "./loopback.ts";
 
 export interface ServerOptions {
   dispatcher: Dispatcher;
@@ -56,14 +57,17 @@ export function createServer(on: PortName, options: ServerOptions): FastifyInsta
   }
 
   app.get("/ping", () => (on === "native" ? { status: "ok", mode: "native" } : { status: "ok" }));
-  app.get("/status", async () => ({
-    status: "ok",
-    mode: on,
-    ...(await ports[on].status()),
-    stopped: hub.stop.stopped,
-    version,
-    pid: process.pid,
-  }));
+  app.get<{ Querystring: { wait?: string } }>("/status", async ({ query }) => {
+    if (query.wait !== undefined) await ports[on].started();
+    return {
+      status: "ok",
+      mode: on,
+      ...(await ports[on].status()),
+      stopped: hub.stop.stopped,
+      version,
+      pid: process.pid,
+    };
+  });
   app.post("/command", commandHandler(dispatcher, on, { confined: !isLoopback(host) }));
   app.get("/events", { exposeHeadRoute: false }, (_request, reply) => streamEvents(hub.events, reply));
   app.get("/openapi.json", () => options.openApi(on));

@@ -29,7 +29,7 @@ export interface Acting {
 
 /** Runs an action, and adds to its result what really happened on the screen. */
 export async function runAction<Result extends object>(
-  { screen, deadline }: ScreenContext,
+  { screen, deadline, hub }: ScreenContext,
   { changes: reporting, input }: z.output<typeof actionParams>,
   run: (acting: Acting) => Promise<Result>,
 ): Promise<Result & z.output<typeof actionResult>> {
@@ -68,7 +68,10 @@ export async function runAction<Result extends object>(
       memory.shown = undefined;
       return effects.dialog && describeDialog(effects.dialog);
     }
-    const lines = [...effects.notes.map((note) => `! ${tidy(note)}`), await screenChanges()];
+    const lines = [
+      ...effects.notes.map((note) => `! ${tidy(hub.passwords.hideIn(note))}`),
+      await screenChanges(),
+    ];
     return lines.filter(Boolean).join("\n") || "no change";
   }
 
@@ -79,5 +82,6 @@ export async function runAction<Result extends object>(
       throw rejected ? error.with({ changes: await report() }) : error;
     },
   );
+  if (!acted && effects.notes.length === 0) return result;
   return { input: effects.input, ...result, changes: await report() };
 }

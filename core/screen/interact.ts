@@ -21,19 +21,31 @@ export function resultFor({ ref, matches }: Located): z.output<typeof targetResu
   return { ref, matches };
 }
 
-export async function tapNode(context: ActionContext, node: Reached, options: TapOptions = {}): Promise<void> {
+export async function tapNode(
+  context: ActionContext,
+  node: Reached,
+  options: TapOptions = {},
+): Promise<void> {
   const { screen, deadline, inputOptions } = context;
   await context.act(() => screen.tap(node.tap, { ...inputOptions, ...options, ref: node.ref }, deadline));
 }
 
-export async function tapTarget(context: ActionContext, target: Target, options?: TapOptions): Promise<z.output<typeof targetResult>> {
+export async function tapTarget(
+  context: ActionContext,
+  target: Target,
+  options?: TapOptions,
+): Promise<z.output<typeof targetResult>> {
   const node = await actionable(context, target);
   await tapNode(context, node, options);
   return resultFor(node);
 }
 
 export function takesValue(node: RefNode): boolean {
-  return node.kind === "control" && node.checked === undefined && (node.editable === true || node.value !== undefined);
+  return (
+    node.kind === "control" &&
+    node.checked === undefined &&
+    (node.editable === true || node.value !== undefined)
+  );
 }
 
 export interface Typing {
@@ -50,6 +62,7 @@ export async function enterText(
 ): Promise<z.output<typeof verifiedResult>> {
   const { screen, deadline, inputOptions } = context;
   const field = await actionable(context, target, { suits: takesValue, writes: true });
+  if (field.secure) context.hub.passwords.add(text);
   let expected = replace ? text : (field.value ?? "") + text;
   await context.act(async () => {
     expected = (await screen.enter(field, { ...inputOptions, text, replace }, deadline)) ?? expected;
@@ -61,7 +74,10 @@ export async function enterText(
   return { ...resultFor(field), ...outcome };
 }
 
-export async function focusTarget(context: ActionContext, target: Target): Promise<z.output<typeof targetResult>> {
+export async function focusTarget(
+  context: ActionContext,
+  target: Target,
+): Promise<z.output<typeof targetResult>> {
   const node = await actionable(context, target, { suits: takesValue });
   await context.act(() => context.screen.focus(node, context.inputOptions, context.deadline));
   return resultFor(node);
