@@ -1,0 +1,75 @@
+import type { InputRequest, PageProbe, RealInput } from "../../browser-server/device.ts";
+import type { Deadline } from "../../core/deadline.ts";
+import { AtlError } from "../../core/errors.ts";
+import type { Point } from "../../core/screen/model.ts";
+import type { WdaClient } from "../wda/client.ts";
+import type { SafariPage } from "./page.ts";
+import { locatePage, type ToScreen } from "./ruler.ts";
+import { uncover } from "./uncover.ts";
+
+/** iOS takes half a second's touch for a long press. */
+const longPressMs = 800;
+
+/** Touches and keys through the runner, sent only once the runner has seen this very page on the screen. */
+export class RunnerInput implements RealInput {
+  readonly supports = new Set<InputRequest["type"]>(["tap", "key", "swipe", "drag", "pinch"]);
+
+  constructor(
+    private readonly wda: WdaClient,
+    private readonly page: SafariPage,
+  ) {}
+
+  async send(
+    request: InputRequest,
+    received: () => Promise<void>,
+    probe: PageProbe,
+    deadline: Deadline,
+  ): Promise<void> {
+    await this.#deliver(request, probe, deadline);
+    await received();
+  }
+
+  async #deliver(request: InputRequest, probe: PageProbe, deadline: Deadline): Promise<void> {
+    if (request.type === "key") {
+      await this.#locate(probe, deadline);
+      return this.wda.pressKey(request.stroke, deadline);
+    }
+    const wanted = "point" in request ? request.point : "from" in request ? request.from : request.centre;
+    const start = await uncover(wanted, probe, deadline);
+    const toScreen = await this.#locate(probe, deadline);
+    const at = ({ x, y }: Point): Point => toScreen({ x: x + start.x - wanted.x, y: y + start.y - wanted.y });
+    switch (request.type) {
+      case "tap": {
+        const holdMs = request.button === "right" ? Math.max(request.holdMs, longPressMs) : request.holdMs;
+        return this.wda.tap(at(request.point), { count: request.count, holdMs }, deadline);
+      }
+      case "pinch":
+        return this.wda.gesture({ ...request, centre: at(request.centre) }, deadline);
+      case "swipe":
+      case "drag":
+        return this.wda.gesture({ ...request, from: at(request.from), to: at(request.to) }, deadline);
+      case "hover":
+        throw new AtlError("unsupported", "A finger cannot hover.", 'Use `input: "dom"`.');
+    }
+  }
+
+  async #locate(probe: PageProbe, deadline: Deadline): Promise<ToScreen> {
+    // A system prompt does not block the page's scripts, but it would take the touch.
+    const dialog = await this.page.lookForDialog(this.wda, deadline);
+    if (dialog) {
+      const message = `A prompt covers the page: ${JSON.stringify(dialog.text)}.`;
+      throw new AtlError("dialog_open", message, "Answer it with `dialog`.", { dialog });
+    }
+    let toScreen = await locatePage(this.wda, probe, deadline);
+    if (!toScreen) {
+      await this.page.reclaimScreen(probe, deadline);
+      toScreen = await locatePage(this.wda, probe, deadline);
+    }
+    if (toScreen) return toScreen;
+    throw new AtlError(
+      "not_actionable",
+      "The runner cannot see this page on the screen, so nothing was sent.",
+      'See what is in front with `observe` on the native port, or use `input: "dom"`.',
+    );
+  }
+}

@@ -1,0 +1,137 @@
+import { EventEmitter } from "node:events";
+import type { DeviceProfile, ProfileEvents } from "../../browser-server/device.ts";
+import { Deadline } from "../../core/deadline.ts";
+import { AtlError } from "../../core/errors.ts";
+import { limits } from "../../core/limits.ts";
+import { Queue } from "../../core/queue.ts";
+import { safariBundleId } from "../../native-server/device.ts";
+import type { Phone } from "../phone.ts";
+import type { InspectorLink, ListedPage } from "./link/link.ts";
+import { openBlankTab } from "./new-tab.ts";
+import { SafariPage } from "./page.ts";
+
+/** One phone's inspectable pages, kept in step with its listing. */
+export class SafariProfile extends EventEmitter<ProfileEvents> implements DeviceProfile {
+  readonly queue: Queue;
+  /** The tab that Safari shows, as far as ATL knows. */
+  selected: SafariPage | undefined;
+  readonly #pages = new Map<string, SafariPage>();
+  #opener: SafariPage | undefined;
+  /** A tab that ATL is opening must not be announced as somebody else's. */
+  #opening = false;
+  #ended = false;
+
+  constructor(
+    readonly link: InspectorLink,
+    /** Missing when ATL has only an inspector proxy. */
+    readonly phone: Phone | undefined,
+    private readonly release: () => Promise<void>,
+  ) {
+    super();
+    this.queue = phone?.queue ?? new Queue();
+    for (const listed of link.pages()) this.#pages.set(listed.id, new SafariPage(this, listed));
+    link.on("listing", () => this.#sync());
+    link.once("lost", this.#lose);
+    phone?.once("gone", this.#lose);
+  }
+
+  pages(): SafariPage[] {
+    return [...this.#pages.values()];
+  }
+
+  /** Safari's own, without the web views of apps. */
+  tabs(): ListedPage[] {
+    return this.link.pages().filter(({ bundleId }) => bundleId === safariBundleId);
+  }
+
+  refresh(deadline: Deadline): Promise<void> {
+    return this.link.refresh(deadline);
+  }
+
+  /** Safari opens every tab in front. The earlier one comes back when it is next woken. */
+  async openPage(_options: { focus: boolean }, deadline: Deadline): Promise<SafariPage> {
+    const phone = this.requirePhone("Opening a tab");
+    return this.queue.run(deadline, async () => {
+      this.#opening = true;
+      try {
+        const listed = await openBlankTab(phone, this.link, deadline);
+        this.selected = new SafariPage(this, listed);
+        this.#pages.set(listed.id, this.selected);
+        return this.selected;
+      } finally {
+        this.#opening = false;
+        this.#sync();
+      }
+    });
+  }
+
+  /** Safari does not say who opened a tab. One that appears while a command holds the screen is its page's. */
+  creditPopupsTo(page: SafariPage): void {
+    const alreadyWaiting = this.#opener !== undefined;
+    this.#opener = page;
+    if (alreadyWaiting) return;
+    const deadline = new Deadline(limits.timeoutSeconds * 1000);
+    void this.queue
+      .run(deadline, async () => {})
+      .catch(() => {})
+      .finally(() => {
+        deadline.release();
+        this.#opener = undefined;
+      });
+  }
+
+  requirePhone(action: string): Phone {
+    if (this.phone) return this.phone;
+    throw new AtlError(
+      "unsupported",
+      `${action} needs the XCTest runner, and ATL has only an inspector proxy.`,
+      "Do it on the phone, or start ATL with --wda-url as well.",
+    );
+  }
+
+  /** Leaves the tabs and the phone as they are. */
+  async detach(): Promise<void> {
+    this.#ended = true;
+    this.phone?.off("gone", this.#lose);
+    await this.link.close();
+  }
+
+  async close(): Promise<void> {
+    await this.detach();
+    await this.release();
+  }
+
+  readonly #lose = (reason: string): void => {
+    if (this.#ended) return;
+    this.emit("lost", reason);
+    void this.detach();
+  };
+
+  #sync(): void {
+    if (this.#ended) return;
+    const listing = new Map(this.link.pages().map((listed) => [listed.id, listed]));
+    for (const [id, page] of this.#pages) {
+      const listed = listing.get(id);
+      if (!listed) {
+        this.#pages.delete(id);
+        if (this.selected === page) this.selected = undefined;
+        page.emit("closed");
+        continue;
+      }
+      const changed = listed.url !== page.url || listed.title !== page.title;
+      page.listed = listed;
+      if (changed) page.emit("changed");
+    }
+    if (this.#opening) return;
+    for (const listed of listing.values()) if (!this.#pages.has(listed.id)) this.#announce(listed);
+  }
+
+  #announce(listed: ListedPage): void {
+    const isTab = listed.bundleId === safariBundleId;
+    const page = new SafariPage(this, listed, isTab && !this.#opener?.bundleId ? this.#opener : undefined);
+    this.#pages.set(listed.id, page);
+    if (isTab) this.selected = page;
+    this.emit("page", page);
+    if (isTab && !page.opener) this.emit("focused", page);
+  }
+}
