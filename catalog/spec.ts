@@ -41,8 +41,16 @@ export function fieldNamed({ params }: CommandSpec, name: string): Field | undef
   return params.find((field) => field.name === name);
 }
 
-export function ownParams({ params }: CommandSpec): Field[] {
-  return params.filter((field) => !field.common);
+/** The commands that both ports have, and those that only one has. */
+export function commandGroups(
+  catalogOf: (port: PortName) => Catalog,
+): Record<"both" | PortName, CommandSpec[]> {
+  const [browser, native] = [catalogOf("browser"), catalogOf("native")];
+  return {
+    both: Object.values(browser).filter(({ method }) => method in native),
+    browser: Object.values(browser).filter(({ method }) => !(method in native)),
+    native: Object.values(native).filter(({ method }) => !(method in browser)),
+  };
 }
 
 /** The name of the file that the build writes a port's catalog to. */

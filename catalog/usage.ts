@@ -56,3 +56,7 @@ export function fieldNotes(field: Field): string {
   const fallback = field.default === undefined ? "" : `Default: ${JSON.stringify(field.default)}.`;
   return [field.description, fallback].filter(Boolean).join(" ");
 }
+
+export function supportNotes({ support = {} }: CommandSpec): string[] {
+  return Object.entries(support).map(([backend, note]) => `On ${backend}: ${note}`);
+}

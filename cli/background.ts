@@ -9,11 +9,12 @@ import { AtlError } from "../core/errors.ts";
 import { atlHome, serversFolder } from "../core/server-record.ts";
 import { localPortOf, type Located } from "./locate.ts";
 
-const startLimitMs = 60_000;
+const startLimitMs = 30_000;
 const pollMs = 15;
 
+/** A server that has its port but is still loading holds the request until it can answer. */
 export function answers(endpoint: Endpoint): Promise<boolean> {
-  return requestJson(endpoint, "/ping", { signal: AbortSignal.timeout(5000) }).then(
+  return requestJson(endpoint, "/ping", { signal: AbortSignal.timeout(startLimitMs) }).then(
     ({ status }) => status === "ok",
     () => false,
   );

@@ -14,8 +14,9 @@ const quiet: Field = {
   description: "Only the last action says what changed.",
 };
 
-/** In the CLI, a batch's commands come as lines of a file, which costs fewer tokens than JSON. */
-export function asScripted(batch: CommandSpec): CommandSpec {
-  const params = [file, quiet, ...batch.params.filter(({ name }) => name !== "commands")];
-  return { ...batch, params, positional: ["file"], example: { file: "steps.txt", quiet: true } };
+/** A command as the CLI takes it. Only `batch` differs: lines of a file cost fewer tokens than JSON. */
+export function asTyped(spec: CommandSpec): CommandSpec {
+  if (spec.method !== "batch") return spec;
+  const params = [file, quiet, ...spec.params.filter(({ name }) => name !== "commands")];
+  return { ...spec, params, positional: ["file"], example: { file: "steps.txt", quiet: true } };
 }

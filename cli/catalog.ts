@@ -16,8 +16,10 @@ export function looseName(name: string): string {
   return name.replaceAll("-", "").toLowerCase();
 }
 
+/** A command that only the native port has needs no `native` before it. */
 export function lookUp(port: PortName, method: string): CommandSpec | undefined {
-  return Object.values(catalogOf(port)).find((spec) => looseName(spec.method) === looseName(method));
+  const found = Object.values(catalogOf(port)).find((spec) => looseName(spec.method) === looseName(method));
+  return found ?? (port === "browser" ? lookUp("native", method) : undefined);
 }
 
 /** Loaded only after a mistake. */
@@ -25,9 +27,8 @@ export async function suggest(wanted: string, candidates: Iterable<string>): Pro
   return (await import("../core/nearest.ts")).nearestHint(wanted, candidates);
 }
 
-/** A command that only the native port has needs no `native` before it. */
 export async function specOf(port: PortName, method: string, others: string[] = []): Promise<CommandSpec> {
-  const spec = lookUp(port, method) ?? lookUp("native", method);
+  const spec = lookUp(port, method);
   if (spec) return spec;
   const hint = lookUp("browser", method)
     ? "Only the browser has it: leave out `native`."

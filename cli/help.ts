@@ -1,5 +1,5 @@
-import type { CommandSpec } from "../catalog/spec.ts";
-import { exampleLine, fieldNotes, flagOf, synopsis } from "../catalog/usage.ts";
+import { commandGroups, type CommandSpec } from "../catalog/spec.ts";
+import { exampleLine, fieldNotes, flagOf, supportNotes, synopsis } from "../catalog/usage.ts";
 import type { PortName } from "../core/envelope.ts";
 import { flagsOf } from "./arguments.ts";
 import { catalogOf } from "./catalog.ts";
@@ -31,18 +31,8 @@ Examples:
 ${targetHelp}
 ATL_URL, ATL_NATIVE_URL and ATL_TOKEN say where to connect.`;
 
-/** The commands that both ports have, and those that only one has. */
-export function commandGroups(): Record<"both" | PortName, CommandSpec[]> {
-  const [browser, native] = [catalogOf("browser"), catalogOf("native")];
-  return {
-    both: Object.values(browser).filter(({ method }) => method in native),
-    browser: Object.values(browser).filter(({ method }) => !(method in native)),
-    native: Object.values(native).filter(({ method }) => !(method in browser)),
-  };
-}
-
 export function generalHelp(port: PortName): string {
-  const { both, browser, native } = commandGroups();
+  const { both, browser, native } = commandGroups(catalogOf);
   const section = (title: string, specs: CommandSpec[]): string =>
     `${title}\n${columns(specs.map((spec) => [synopsis(spec), spec.summary]))}`;
   return [
@@ -62,10 +52,9 @@ export function commandHelp(spec: CommandSpec): string {
     fieldNotes(field),
   ]);
   const example = exampleLine(spec);
-  const support = Object.entries(spec.support ?? {}).map(([backend, note]) => `On ${backend}: ${note}`);
   return [
     `Usage: atl ${spec.port === "native" ? "native " : ""}${synopsis(spec)}`,
-    [spec.summary, ...support].join("\n"),
+    [spec.summary, ...supportNotes(spec)].join("\n"),
     spec.positional.includes("target") && targetHelp,
     `Flags:\n${columns(flags)}`,
     spec.result.length > 0 && `Result: ${spec.result.map(({ name }) => name).join(", ")}`,

@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 import { AtlError } from "../core/errors.ts";
 import { failureOf } from "../core/failure.ts";
-import { asScripted } from "./batch-spec.ts";
+import { asTyped } from "./batch-spec.ts";
 import { callCommand } from "./call.ts";
 import { specOf, splitPort } from "./catalog.ts";
 import { failureText } from "./text.ts";
@@ -20,12 +20,10 @@ async function main(given: string[]): Promise<void> {
   const tool = tools.get(name);
   if (tool) {
     const command = (await tool.load()).name(`atl ${name}`);
-    return void (await command
-      .description(command.description() || tool.summary)
-      .parseAsync(words, { from: "user" }));
+    await command.description(command.description() || tool.summary).parseAsync(words, { from: "user" });
+    return;
   }
-  const found = await specOf(port, name, [...tools.keys()]);
-  const spec = found.method === "batch" ? asScripted(found) : found;
+  const spec = asTyped(await specOf(port, name, [...tools.keys()]));
   if (hasFlag(words, "--help", "-h")) return console.log((await import("./help.ts")).commandHelp(spec));
   return callCommand(spec, words);
 }

@@ -7,7 +7,6 @@ const forPages = { format: "iife", target: "safari16", minify: true };
 
 const bundles = [
   { ...forNode, entryPoints: { atl: "cli/main.ts" }, splitting: true },
-  { ...forNode, entryPoints: { warden: "ios/warden/main.ts" } },
   { ...forNode, entryPoints: { client: "client/index.ts" } },
   { ...forNode, entryPoints: { generate: "catalog/generate.ts" } },
   { ...forPages, entryPoints: { page: "browser-server/page/main.ts" } },
@@ -43,3 +42,7 @@ async function buildAll() {
 
 // Leaving a current build alone makes `npm start` quick, and safe beside a server that runs from it.
 if (!(await isCurrent())) await buildAll();
+
+if (process.argv.includes("--docs")) {
+  await writeFile("docs/reference.md", (await import("../dist/generate.js")).referenceText());
+}
