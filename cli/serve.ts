@@ -2,7 +2,12 @@ import { Command, InvalidArgumentError, Option } from "commander";
 import { listen } from "../core/http/listener.ts";
 import { atlHome } from "../core/server-record.ts";
 import { defaultSettings, type Settings } from "../core/settings.ts";
+import { version } from "../core/version.ts";
 import { startBackends, type BackendOptions } from "./backends.ts";
+import type { RunningServers } from "./servers.ts";
+
+/** A device that will not close is left to its own watchdog. */
+const shutdownLimitMs = 20_000;
 
 export interface ServeOptions extends BackendOptions {
   port: number;
@@ -36,7 +41,8 @@ function addDomains(text: string, earlier: string[] = []): string[] {
   throw new InvalidArgumentError("Give domains, such as example.com.");
 }
 
-async function serve(options: ServeOptions): Promise<void> {
+/** Starts both servers in this process, with no signal handlers and no printing. */
+export async function serve(options: ServeOptions): Promise<RunningServers> {
   const settings: Settings = {
     home: atlHome(),
     input: options.input,
@@ -45,28 +51,43 @@ async function serve(options: ServeOptions): Promise<void> {
     approveScripts: options.approveScripts ?? false,
     searchUrl: options.searchUrl,
   };
-  const browser = await listen(options.host, options.port);
-  const native = await listen(options.host, options.nativePort).catch(async (error: unknown) => {
-    await browser.close();
+  const opened: { close(): Promise<void> }[] = [];
+  try {
+    const browser = await listen(options.host, options.port);
+    opened.push(browser);
+    const native = await listen(options.host, options.nativePort);
+    opened.push(native);
+    // The devices start in other processes while this one loads the commands.
+    const backends = await startBackends(options, settings);
+    opened.push(backends.browser, backends.native);
+    const { runServers } = await import("./servers.ts");
+    return await runServers({ options, settings, backends, listeners: { browser, native } });
+  } catch (error) {
+    await Promise.allSettled(opened.map((part) => part.close()));
     throw error;
-  });
-  // The devices start in other processes while this one loads the commands.
-  const backends = await startBackends(options, settings).catch(async (error: unknown) => {
-    await Promise.all([browser.close(), native.close()]);
-    throw error;
-  });
-  const { runServers } = await import("./servers.ts");
-  await runServers({ options, settings, backends, listeners: { browser, native } });
+  }
 }
 
-export function serveCommand(): Command {
+async function serveInForeground(options: ServeOptions): Promise<void> {
+  // The handlers stay on: under `npm start`, one Ctrl-C arrives twice.
+  const signalled = new Promise((resolve) => {
+    for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, resolve);
+  });
+  // Logged-in sessions are worth more than a tidy exit.
+  process.on("unhandledRejection", (error) => console.error("Unhandled in ATL:", error));
+  const servers = await serve(options);
+  console.log(`ATL ${version} on ${servers.backend}: browser ${servers.url}, native ${servers.nativeUrl}`);
+  if (servers.token !== undefined) console.log(`Calls need the token in ${servers.recordPath}`);
+  await Promise.race([signalled, servers.stopRequested]);
+  setTimeout(() => process.exit(1), shutdownLimitMs).unref();
+  await servers.close();
+  process.exit(0);
+}
+
+/** The options that say what to drive, and how safely. */
+export function addServeOptions(command: Command): Command {
   const platformBackend = process.platform === "darwin" ? "ios" : "webkit";
-  return new Command("serve")
-    .description("Run both servers in the foreground.")
-    .option("--port <number>", "the browser port; 0 takes a free one", portNumber, 9222)
-    .option("--native-port <number>", "the native port; 0 takes a free one", portNumber, 9223)
-    .option("--host <address>", "the address to listen on; off loopback a token is required", "127.0.0.1")
-    .addOption(new Option("--token [token]", "require this token, or a generated one").env("ATL_TOKEN"))
+  return command
     .addOption(
       new Option("--backend <name>", "what to drive").choices(["ios", "webkit"]).default(platformBackend),
     )
@@ -101,7 +122,16 @@ export function serveCommand(): Command {
       "the page for `search`, with {query} in it",
       httpUrl,
       defaultSettings.searchUrl,
-    )
-    .option("--grid", "answer as a Selenium Grid relay node")
-    .action(serve);
+    );
+}
+
+export function serveCommand(): Command {
+  const command = new Command("serve")
+    .description("Run both servers in the foreground.")
+    .option("--port <number>", "the browser port; 0 takes a free one", portNumber, 9222)
+    .option("--native-port <number>", "the native port; 0 takes a free one", portNumber, 9223)
+    .option("--host <address>", "the address to listen on; off loopback a token is required", "127.0.0.1")
+    .addOption(new Option("--token [token]", "require this token, or a generated one").env("ATL_TOKEN"))
+    .option("--grid", "answer as a Selenium Grid relay node");
+  return addServeOptions(command).action(serveInForeground);
 }

@@ -1,6 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { rm } from "node:fs/promises";
-import { BrowserPort } from "../browser-server/port.ts";
+
 import { commands } from "../catalog/commands.ts";
 import { Dispatcher } from "../core/dispatcher.ts";
 import type { PortName } from "../core/envelope.ts";
@@ -11,12 +11,17 @@ import { createServer } from "../core/http/server.ts";
 import { Hub } from "../core/hub.ts";
 import { serverRecordPath, type ServerRecord } from "../core/server-record.ts";
 import type { Settings } from "../core/settings.ts";
-import { version } from "../core/version.ts";
+
 import type { Backends } from "./backends.ts";
 import type { ServeOptions } from "./serve.ts";
 
-/** A device that will not close is left to its own watchdog. */
-const shutdownLimitMs = 20_000;
+export interface RunningServers extends ServerRecord {
+  recordPath: string;
+  backend: string;
+  /** Resolves on `atl stop`. */
+  stopRequested: Promise<void>;
+  close(): Promise<void>;
+}
 
 interface Parts {
   options: ServeOptions;
@@ -34,9 +39,19 @@ function tokenFor({ token, host }: ServeOptions): string | undefined {
   return token === true || !isLoopback(host) ? newSecret() : undefined;
 }
 
-/** Joins the commands to the devices and the ports, and serves until a signal or `atl stop`. */
-export async function runServers({ options, settings, backends, listeners }: Parts): Promise<void> {
+/** Joins the commands to the devices and the ports. */
+export async function runServers({ options, settings, backends, listeners }: Parts): Promise<RunningServers> {
   const hub = new Hub(settings);
+  const {
+    BrowserPort = class {
+      name = "browser";
+      async started() {}
+      async close() {}
+      async status() {
+        return {};
+      }
+    },
+  } = (await import("../browser-server/port.ts")) as any;
   const nativeModule = await import("../native-server/port.ts").catch(() => undefined);
   const ports = {
     browser: new BrowserPort(backends.browser, hub),
@@ -60,26 +75,10 @@ export async function runServers({ options, settings, backends, listeners }: Par
   };
   const recordPath = serverRecordPath(settings.home, browser.port);
 
-  let stopping = false;
-  async function shutDown(exitCode = 0): Promise<void> {
-    // Under `npm start`, one Ctrl-C arrives twice.
-    if (stopping) return;
-    stopping = true;
-    setTimeout(() => process.exit(1), shutdownLimitMs).unref();
-    await rm(recordPath, { force: true }).catch(console.error);
-    await Promise.allSettled([ports.browser.close(), ports.native.close()]);
-    process.exit(exitCode);
-  }
-  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, () => void shutDown());
-  // Sessions are worth more than a clean exit: a stray rejection is logged, and the server stays up.
-  process.on("unhandledRejection", (error) => console.error("Unhandled in ATL:", error));
+  let requestStop!: () => void;
+  const stopRequested = new Promise<void>((resolve) => (requestStop = resolve));
 
-  try {
-    await writeAtomically(recordPath, JSON.stringify(record));
-  } catch (error) {
-    console.error(`${String(error)} Set ATL_HOME to a folder that you can write to.`);
-    return shutDown(1);
-  }
+  await writeAtomically(recordPath, JSON.stringify(record));
   for (const on of ["browser", "native"] as const) {
     const app = createServer(on, {
       dispatcher,
@@ -87,13 +86,20 @@ export async function runServers({ options, settings, backends, listeners }: Par
       token: record.token,
       key: record.key,
       openApi: async () => (await import("../catalog/openapi.ts")).openApiDocument(on),
-      shutDown: () => void shutDown(),
+      shutDown: requestStop,
     });
+    if (options.grid && on === "browser")
+      await app.register(
+        (await import("../grid/routes.ts").catch((error) => Promise.reject(error))).gridRoutes,
+        { dispatcher },
+      );
     await app.ready();
     listeners[on].serve((request, response) => app.routing(request, response));
   }
 
-  const { backend } = backends.browser.status();
-  console.log(`ATL ${version} on ${backend}: browser ${browser.url}, native ${native.url}`);
-  if (record.token !== undefined) console.log(`Calls need the token in ${recordPath}`);
+  async function close(): Promise<void> {
+    await Promise.allSettled([rm(recordPath), ports.browser.close(), ports.native.close()]);
+    await Promise.all([browser.close(), native.close()]);
+  }
+  return { ...record, recordPath, backend: backends.browser.status().backend, stopRequested, close };
 }

@@ -1,13 +1,12 @@
 import type { Command } from "./command.ts";
 import type { TargetSummary } from "./events.ts";
-import type { RefNode } from "./screen/model.ts";
 import { withoutUrlPasswords } from "./urls.ts";
 
 /** A call's parameters as events may show them. */
 export function publicParams(
   command: Command,
   params: Record<string, unknown>,
-  targets: RefNode[],
+  targets: TargetSummary[],
   hidden: string[],
 ): Record<string, unknown> {
   const wentToPlainField = targets.length > 0 && !targets.some((target) => target.secure);
@@ -18,8 +17,4 @@ export function publicParams(
       return [name, name === "url" && typeof value === "string" ? withoutUrlPasswords(value) : value];
     }),
   );
-}
-
-export function summarise({ ref, role, name, row, identifier, secure }: RefNode): TargetSummary {
-  return { ref, role, name, row, identifier, secure };
 }

@@ -1,11 +1,11 @@
 import { z } from "zod";
 import type { Deadline } from "./deadline.ts";
 import type { Envelope, PortName } from "./envelope.ts";
+import type { TargetSummary } from "./events.ts";
 import type { Files } from "./files.ts";
 import type { Hub } from "./hub.ts";
 import type { Address, Port, ScreenOf } from "./port.ts";
 import { actionParams, actionResult, runAction, type Acting } from "./screen/action.ts";
-import type { RefNode } from "./screen/model.ts";
 
 export interface CallContext<P extends Port = Port> {
   port: P;
@@ -18,7 +18,7 @@ export interface CallContext<P extends Port = Port> {
   /** The only way to a path that the caller named. */
   files: Files;
   /** Elements that the call's targets came to; its event names them, so that it can be recorded. */
-  targets: RefNode[];
+  targets: TargetSummary[];
   /** Keeps a parameter out of the call's event. */
   hide(param: string): void;
   /** Runs another command for the same caller, within this deadline. It takes its own turn in the queue. */

@@ -1,16 +1,17 @@
 import { z } from "zod";
-import { publicParams, summarise } from "./command-event.ts";
+import { publicParams } from "./command-event.ts";
 import type { CallContext, Command, CommandTable } from "./command.ts";
 import { Deadline } from "./deadline.ts";
 import type { CallId, Envelope, PortName } from "./envelope.ts";
 import { AtlError } from "./errors.ts";
+import type { TargetSummary } from "./events.ts";
 import { failureOf } from "./failure.ts";
 import type { Files } from "./files.ts";
 import type { Hub } from "./hub.ts";
 import { nearestHint } from "./nearest.ts";
 import { paramsOf, parseStrictly, type CommonParams } from "./params.ts";
 import type { Port } from "./port.ts";
-import type { RefNode } from "./screen/model.ts";
+
 import { shorten } from "./screen/text.ts";
 
 const defaultTimeoutSeconds = 30;
@@ -48,7 +49,7 @@ export class Dispatcher {
   constructor(
     readonly hub: Hub,
     readonly ports: Record<PortName, Port>,
-    private readonly commands: Record<PortName, CommandTable>,
+    readonly commands: Record<PortName, CommandTable>,
   ) {}
 
   /** Never rejects. */
@@ -92,7 +93,7 @@ export class Dispatcher {
       1000 * (timeout ?? command.defaultTimeout ?? defaultTimeoutSeconds),
       caller.parent,
     );
-    const targets: RefNode[] = [];
+    const targets: TargetSummary[] = [];
     const hidden: string[] = [];
     const context: CallContext = {
       port,
@@ -128,7 +129,7 @@ export class Dispatcher {
         port: on,
         method,
         params: publicParams(command, given, targets, hidden),
-        targets: targets.map(summarise),
+        targets,
         agent,
         readOnly: command.readOnly ?? false,
         success: envelope.success,

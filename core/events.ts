@@ -16,6 +16,10 @@ export interface TargetSummary {
   name: string;
   row?: string;
   identifier?: string;
+  /** Set when role, name and row match other elements too. */
+  nth?: number;
+  /** Set for a web element with no name. */
+  selector?: string;
   secure?: boolean;
 }
 

@@ -5,6 +5,8 @@ import { AtlError, messageOf } from "./errors.ts";
 import { limits } from "./limits.ts";
 import { serversFolder } from "./server-record.ts";
 
+type FileContent = string | Uint8Array | AsyncIterable<Uint8Array>;
+
 function fileFailure(path: string): (error: unknown) => never {
   return (error) => {
     if (error instanceof AtlError) throw error;
@@ -24,7 +26,7 @@ function fileFailure(path: string): (error: unknown) => never {
 }
 
 /** Replaces a file whole or not at all, readable by its owner only. A symlink there is refused. */
-export async function writeAtomically(path: string, data: string | Uint8Array): Promise<void> {
+export async function writeAtomically(path: string, data: FileContent): Promise<void> {
   const draft = join(dirname(path), `.${randomBytes(6).toString("hex")}.part`);
   try {
     if ((await lstat(path).catch(() => undefined))?.isSymbolicLink()) {
@@ -108,7 +110,7 @@ export class Files {
   }
 
   /** Gives the absolute path. */
-  async write(path: string, data: string | Uint8Array): Promise<string> {
+  async write(path: string, data: FileContent): Promise<string> {
     const absolute = await this.resolve(path);
     await writeAtomically(absolute, data);
     return absolute;

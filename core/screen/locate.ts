@@ -1,5 +1,6 @@
 import type { ScreenContext } from "../command.ts";
 import { AtlError, hasCode } from "../errors.ts";
+import type { TargetSummary } from "../events.ts";
 import { nearest } from "../nearest.ts";
 import { bestOf, matchNodes, mentionOf, type Match, type NameQuery } from "./match.ts";
 import { hasRef, type RefNode } from "./model.ts";
@@ -26,34 +27,52 @@ export interface LocateOptions {
 /** An element, and how many the target matched where it was more than one. */
 export type Located<Node = RefNode> = Node & { matches?: number };
 
-export async function matchOnScreen({ screen, deadline }: Looking, query: NameQuery): Promise<Match<RefNode>[]> {
-  const { nodes } = await screen.read({ scope: "page", mentioning: mentionOf(query), everyRef: true }, deadline);
+export async function matchOnScreen(
+  { screen, deadline }: Looking,
+  query: NameQuery,
+): Promise<Match<RefNode>[]> {
+  const { nodes } = await screen.read(
+    { scope: "page", mentioning: mentionOf(query), everyRef: true },
+    deadline,
+  );
   return matchNodes(nodes.filter(hasRef), query);
 }
 
 /** What a target matches now, equally well: none, one or several. */
-export async function candidatesFor(context: Looking, target: Target, options: LocateOptions = {}): Promise<RefNode[]> {
+export async function candidatesFor(
+  context: Looking,
+  target: Target,
+  options: LocateOptions = {},
+): Promise<RefNode[]> {
   const { screen, deadline } = context;
   if ("ref" in target) return [await screen.byRef(target.ref, deadline)];
   let nodes: RefNode[];
   if ("selector" in target) {
     ({ nodes } = await screen.bySelector(target.selector, selectorMatchLimit, deadline));
   } else {
-    const matches = (await matchOnScreen(context, target)).filter(({ node, midWord }) => !midWord && !options.excludes?.(node));
+    const matches = (await matchOnScreen(context, target)).filter(
+      ({ node, midWord }) => !midWord && !options.excludes?.(node),
+    );
     const suited = matches.filter(({ node }) => options.suits?.(node));
     nodes = bestOf(suited.length > 0 ? suited : matches);
   }
   return target.nth === undefined ? nodes : nodes.slice(target.nth, target.nth + 1);
 }
 
-function onlyOne({ screen }: Looking, nodes: RefNode[], target: Target, options: LocateOptions): Located | undefined {
+function onlyOne(
+  { screen }: Looking,
+  nodes: RefNode[],
+  target: Target,
+  options: LocateOptions,
+): Located | undefined {
   const [first] = nodes;
   if (!first || nodes.length === 1 || first.unreachable) return first;
   const onScreen = nodes.filter((node) => node.tap);
   // A lazy list shows only some of its other rows, so there the one in view is the better match.
   const oneInView = screen.seek && onScreen.length === 1;
   const sameLink = nodes.every(({ href }) => href === first.href && href && !/^javascript:|#$/.test(href));
-  if (options.takesFirst || oneInView || sameLink) return { ...(onScreen[0] ?? first), matches: nodes.length };
+  if (options.takesFirst || oneInView || sameLink)
+    return { ...(onScreen[0] ?? first), matches: nodes.length };
   const candidates = nodes.slice(0, listedCandidates).map(labelOf);
   throw new AtlError(
     "ambiguous",
@@ -76,15 +95,39 @@ async function miss({ screen, deadline }: Looking, target: Target): Promise<AtlE
   if (!("text" in target)) return new AtlError("not_found", message, "Look at the screen with `observe`.");
   const nodes = outlined(await screen.read({ scope: "screen" }, deadline));
   const names = nearest(target.text, nodes.map(({ name }) => shorten(name, 60)).filter(Boolean), 5);
-  const hint = names.length > 0 ? `The nearest names: ${names.map((name) => JSON.stringify(name)).join(", ")}.` : "The screen shows no names.";
+  const hint =
+    names.length > 0
+      ? `The nearest names: ${names.map((name) => JSON.stringify(name)).join(", ")}.`
+      : "The screen shows no names.";
   return new AtlError("not_found", message, hint, { nearest: names });
 }
 
 /** The one element that a target names now. */
-export async function locateNow(context: Looking, target: Target, options: LocateOptions = {}): Promise<Located> {
+export async function locateNow(
+  context: Looking,
+  target: Target,
+  options: LocateOptions = {},
+): Promise<Located> {
   const node = await pick(context, target, options);
   if (!node) throw await miss(context, target);
   return node;
+}
+
+/** Names an element so that a recording can find it again. The extra looks are made only for a listener. */
+export async function summarise(context: ScreenContext, node: RefNode): Promise<TargetSummary> {
+  const { ref, role, name, row, identifier, secure } = node;
+  const summary = { ref, role, name, row, identifier, secure };
+  if (context.hub.events.subscribers === 0) return summary;
+  if (!name) {
+    const { nodes } = await context.screen.read(
+      { scope: "page", within: ref, markup: true, everyRef: true },
+      context.deadline,
+    );
+    return { ...summary, selector: nodes.find((other) => other.ref === ref)?.markup?.selector };
+  }
+  const alike = await candidatesFor(context, { text: name, by: "name", role, row });
+  const nth = alike.findIndex((other) => other.ref === ref);
+  return alike.length > 1 && nth >= 0 ? { ...summary, nth } : summary;
 }
 
 /** Waits for the target, scrolling a lazy list for it, until `use` accepts it. */
@@ -106,17 +149,23 @@ async function awaitTarget<Node extends RefNode>(
     if (!node) throw await miss(context, target);
     const ready = await use(node).catch((error: unknown) => {
       // It was replaced between the two looks; its name may find the replacement.
-      throw hasCode(error, "stale_ref") && !("ref" in target) ? new AtlError("not_found", error.message, error.hint) : error;
+      throw hasCode(error, "stale_ref") && !("ref" in target)
+        ? new AtlError("not_found", error.message, error.hint)
+        : error;
     });
     return { ...ready, matches: node.matches };
   };
   const node = await waitUntil(context, attempt, context.targetWaitEndsAt);
-  context.targets.push(node);
+  context.targets.push(await summarise(context, node));
   return node;
 }
 
 /** Waits for the target to exist, seen or not. */
-export function locate(context: ScreenContext, target: Target, options: LocateOptions = {}): Promise<Located> {
+export function locate(
+  context: ScreenContext,
+  target: Target,
+  options: LocateOptions = {},
+): Promise<Located> {
   return awaitTarget(context, target, options, async (node) => node);
 }
 
