@@ -22,7 +22,7 @@ export interface ServeOptions extends BackendOptions {
   grid?: boolean;
 }
 
-function portNumber(text: string): number {
+export function portNumber(text: string): number {
   if (/^\d+$/.test(text) && Number(text) < 65_536) return Number(text);
   throw new InvalidArgumentError("Give a number from 0 to 65535.");
 }

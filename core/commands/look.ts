@@ -2,6 +2,7 @@ import { z } from "zod";
 import { defineCommand } from "../command.ts";
 import { elementOf, elementSchema, textOf } from "../screen/element.ts";
 import { locate } from "../screen/locate.ts";
+import { controlsOf } from "../screen/marks.ts";
 import { memoryOf } from "../screen/memory.ts";
 import { hasRef, type ScreenNode } from "../screen/model.ts";
 import { lineOf, outlined, outlineOf } from "../screen/outline.ts";
@@ -40,14 +41,20 @@ export const snapshot = defineCommand({
 export const observe = defineCommand({
   summary: "Read the screen as an outline: its words, and a line with a ref for each control.",
   params: z.object({
-    scope: z.enum(["screen", "page"]).optional().describe("`page` adds what scrolling would show; it is the default with a query or target."),
+    scope: z
+      .enum(["screen", "page"])
+      .optional()
+      .describe("`page` adds what scrolling would show; it is the default with a query or target."),
     interactiveOnly: z.boolean().default(false).describe("Leave out the words between controls."),
     query: z.string().min(1).max(2000).optional().describe("Keep only the lines that contain this."),
     ...targetParams.shape,
     ...pagingParams.shape,
+    boxes: z.boolean().default(false).describe("Also list the controls with their boxes."),
+    peek: z.boolean().default(false).describe("Look without becoming the baseline of the next `changes`."),
   }),
   result: z.object({
     outline: z.string(),
+    elements: z.array(elementSchema).optional(),
     url: z.string().optional(),
     title: z.string().optional(),
     bundleId: z.string().optional(),
@@ -63,15 +70,17 @@ export const observe = defineCommand({
     const mentioning = params.query && fold(params.query);
     const scope = params.scope ?? (within || mentioning ? "page" : "screen");
     const reading = await screen.read({ scope, within, mentioning }, deadline);
-    if (scope === "screen" && !within && !mentioning) memoryOf(screen).shown = reading;
+    if (scope === "screen" && !within && !mentioning && !params.peek) memoryOf(screen).shown = reading;
 
     const nodes = outlined(reading)
       .filter((node) => !params.interactiveOnly || node.kind === "control" || node.kind === "region")
       .filter((node) => !mentioning || fold(`${lineOf(node)} ${node.name}`).includes(mentioning));
-    const outline = outlineOf(reading, nodes) + (mentioning && nodes.length === 0 ? "\n! No line matches the query." : "");
+    const outline =
+      outlineOf(reading, nodes) + (mentioning && nodes.length === 0 ? "\n! No line matches the query." : "");
     const maxChars = params.maxChars ?? (scope === "page" ? pageBudget : screenBudget);
     const { url, title, bundleId } = reading;
-    return { ...budgeted(outline, maxChars, params.cursor), url, title, bundleId };
+    const elements = params.boxes ? controlsOf({ ...reading, nodes }).map(elementOf) : undefined;
+    return { ...budgeted(outline, maxChars, params.cursor), elements, url, title, bundleId };
   },
 });
 
