@@ -1,0 +1,41 @@
+import type { Deadline } from "../core/deadline.ts";
+import type { Hub } from "../core/hub.ts";
+import type { Address, Port, PortStatus } from "../core/port.ts";
+import type { NativeBackend, NativeDevice } from "./device.ts";
+import { NativeScreen } from "./screen/screen.ts";
+
+/** Port 9223: the screen of each device that the backend has. */
+export class NativePort implements Port<NativeScreen> {
+  readonly name = "native";
+  /** Which port the shell helpers send touches and screenshots to. */
+  mode: "native" | "browser" = "browser";
+  readonly #screens = new WeakMap<NativeDevice, NativeScreen>();
+
+  constructor(
+    private readonly backend: NativeBackend,
+    private readonly hub: Hub,
+  ) {}
+
+  started(): Promise<void> {
+    return this.backend.started();
+  }
+
+  status(): Promise<PortStatus> {
+    return this.backend.status();
+  }
+
+  device({ session }: Address, deadline: Deadline): Promise<NativeDevice> {
+    return this.backend.device(session, deadline);
+  }
+
+  async screen(address: Address, deadline: Deadline): Promise<NativeScreen> {
+    const device = await this.device(address, deadline);
+    const screen = this.#screens.get(device) ?? new NativeScreen(device, this.hub.events);
+    this.#screens.set(device, screen);
+    return screen;
+  }
+
+  close(): Promise<void> {
+    return this.backend.close();
+  }
+}

@@ -1,0 +1,71 @@
+import type { Reading, RefNode, ScreenNode, TextRun } from "../../core/screen/model.ts";
+import type { ReadOptions } from "../../core/screen/screen.ts";
+import { maxTreeDepth } from "../device.ts";
+import { isWithin } from "../tree/parse.ts";
+import type { Item } from "../tree/place.ts";
+import type { Refs } from "../tree/refs.ts";
+import type { Tree } from "../tree/tree.ts";
+
+function nodeOf({ description, depth, box, tap, side }: Item, ref: string | undefined): ScreenNode {
+  return { ...description, ref, depth, box, tap, unreachable: (!tap && !side) || undefined };
+}
+
+export function refNodeOf(item: Item, refs: Refs): RefNode {
+  return nodeOf(item, refs.refOf(item)) as RefNode;
+}
+
+function beyondOf(items: Item[]): Reading["beyond"] {
+  const beyond: Reading["beyond"] = {};
+  for (const { side, description } of items) {
+    if (!side || description.exactOnly) continue;
+    const summary = (beyond[side] ??= { controls: 0, headings: [] });
+    if (description.kind === "control") summary.controls = (summary.controls ?? 0) + 1;
+    if (description.kind === "heading") summary.headings.push(description.name);
+  }
+  beyond.above?.headings.reverse();
+  return beyond;
+}
+
+function gapsOf({ depth }: Tree): string[] {
+  return depth >= maxTreeDepth - 1
+    ? [
+        `The app nests views ${maxTreeDepth} or more deep, and XCTest reads no deeper: check a screenshot for what is missing.`,
+      ]
+    : [];
+}
+
+export function readingOf(
+  tree: Tree,
+  options: ReadOptions & { outer?: Item; bundleId?: string },
+  refs: Refs,
+): Reading {
+  const { scope, outer, mentioning, everyRef, bundleId } = options;
+  const inside = outer ? tree.items.filter((item) => isWithin(item.element, outer.element)) : tree.items;
+  const listed = inside.filter(
+    ({ tap, side, description }) =>
+      tap || (side ? scope === "page" : mentioning !== undefined && description.kind === "control"),
+  );
+  const { width, height } = tree.layers.screen;
+  return {
+    document: `${bundleId ?? tree.appName} ${tree.screenName}`,
+    title: tree.appName,
+    bundleId,
+    viewport: { width, height },
+    nodes: listed.map((item) =>
+      nodeOf(item, everyRef || item.description.kind === "control" ? refs.refOf(item) : undefined),
+    ),
+    beyond: scope === "page" ? {} : beyondOf(inside),
+    gaps: gapsOf(tree),
+  };
+}
+
+export function textRunsOf({ items }: Tree): TextRun[] {
+  return items.flatMap(({ tap, description, captions, box }) => {
+    if (!tap) return [];
+    if (captions.length > 0)
+      return captions.map((caption) => ({ text: caption.label || caption.value, box: caption.box }));
+    const { editable, secure, value, placeholder, name } = description;
+    const text = editable && !secure ? value || placeholder || name : name;
+    return text ? [{ text, box }] : [];
+  });
+}

@@ -1,0 +1,124 @@
+import { overlap, type Box } from "../../core/screen/model.ts";
+import { scrollerTypes } from "./describe.ts";
+import { ancestorOf, isWithin, type Element, type Source } from "./parse.ts";
+
+/** Something drawn over the content, with the strip of screen that it takes. */
+interface Cover {
+  element: Element;
+  box: Box;
+}
+
+const barTypes = new Set(["NavigationBar", "Toolbar", "TabBar", "StatusBar"]);
+const suggestionBar = "SystemInputAssistantView";
+/** A bar this near an edge also takes the safe area between itself and the edge. */
+const safeAreaPoints = 70;
+
+export function bottomOf({ y, height }: Box): number {
+  return y + height;
+}
+
+/** The taller of the parts of `box` above and below `cover`. */
+function without(box: Box, cover: Box): Box | undefined {
+  const shared = overlap(box, cover);
+  if (!shared || shared.width < box.width / 2) return box;
+  const above = shared.y - box.y;
+  const below = bottomOf(box) - bottomOf(shared);
+  if (Math.max(above, below) <= 0) return undefined;
+  return above >= below ? { ...box, height: above } : { ...box, y: bottomOf(shared), height: below };
+}
+
+/** What lies over what. XCTest's `visible` flag is often true for things that no finger can reach. */
+export class Layers {
+  readonly screen: Box;
+  readonly keyboard: Element | undefined;
+  /** The topmost alert or sheet. */
+  readonly modal: Element | undefined;
+  readonly scrollers: Element[];
+  readonly #bars: Cover[];
+  readonly #statusBars: Element[];
+  /** The keyboard's window, which also has its suggestions and its dictation key. */
+  readonly #keyboardHost: Element | undefined;
+  readonly #areas = new Map<Element, Box | undefined>();
+
+  constructor({ root, elements }: Source) {
+    this.screen = { x: 0, y: 0, width: root.box.width, height: root.box.height };
+    const shown = elements.filter((element) => element.visible && overlap(element.box, this.screen));
+    this.keyboard = shown.findLast(({ type }) => type === "Keyboard");
+    this.modal =
+      shown.findLast(({ type }) => type === "Alert") ??
+      shown.findLast(({ type }) => type === "Sheet" || type === "Popover");
+    this.scrollers = shown.filter(
+      (element) => scrollerTypes.has(element.type) && !this.isBehindModal(element),
+    );
+    this.#statusBars = elements.filter(({ type }) => type === "StatusBar");
+    this.#bars = shown
+      .filter((element) => barTypes.has(element.type) || element.identifier === suggestionBar)
+      .filter(({ box }) => box.height < this.screen.height / 3)
+      .map((element) => ({ element, box: this.#toEdge(element.box) }));
+    const window = this.keyboard && ancestorOf(this.keyboard, ({ type }) => type === "Window");
+    const appWindow = shown.find(({ type }) => type === "Window");
+    this.#keyboardHost = window && window !== appWindow ? window : this.keyboard;
+  }
+
+  /** Keys and status-bar items: they are the system's, and not the app's. */
+  isSystem(element: Element): boolean {
+    if (this.#statusBars.some((bar) => isWithin(element, bar))) return true;
+    if (!this.#keyboardHost || element === this.keyboard || !isWithin(element, this.#keyboardHost))
+      return false;
+    const inModal = this.modal !== undefined && isWithin(element, this.modal);
+    return !inModal && !ancestorOf(element, ({ type }) => type === "Toolbar");
+  }
+
+  isBehindModal(element: Element): boolean {
+    const { modal } = this;
+    if (!modal || isWithin(element, modal) || this.#inKeyboard(element)) return false;
+    // A sheet's Cancel button can follow it as a sibling.
+    return modal.type === "Alert" || element.index < modal.index;
+  }
+
+  scrollerOf(element: Element): Element | undefined {
+    return ancestorOf(element, ({ type, box }) => scrollerTypes.has(type) && box.height > 0);
+  }
+
+  /** Where a scroller's content shows: on screen, inside the scrollers around it, and under no bar. */
+  areaOf(scroller: Element | undefined): Box | undefined {
+    if (!scroller) return this.#aboveKeyboard(this.screen);
+    if (!this.#areas.has(scroller)) {
+      const outer = this.scrollerOf(scroller);
+      const around = outer
+        ? this.areaOf(outer)
+        : this.#inKeyboard(scroller)
+          ? this.screen
+          : this.areaOf(undefined);
+      const overModal = this.modal !== undefined && isWithin(scroller, this.modal);
+      let area = around && overlap(scroller.box, around);
+      for (const bar of overModal ? [] : this.#bars) {
+        if (area && !isWithin(scroller, bar.element) && !isWithin(bar.element, scroller))
+          area = without(area, bar.box);
+      }
+      this.#areas.set(scroller, area);
+    }
+    return this.#areas.get(scroller);
+  }
+
+  /** The part of a box of `element` that is not scrolled away or covered. */
+  exposed(element: Element, box: Box, scroller: Element | undefined): Box | undefined {
+    const area = !scroller && this.#inKeyboard(element) ? this.screen : this.areaOf(scroller);
+    return area && overlap(box, area);
+  }
+
+  #inKeyboard(element: Element): boolean {
+    return this.#keyboardHost !== undefined && isWithin(element, this.#keyboardHost);
+  }
+
+  #aboveKeyboard(box: Box): Box | undefined {
+    const top = this.keyboard?.box.y;
+    return top === undefined ? box : overlap(box, { ...this.screen, height: top });
+  }
+
+  #toEdge(box: Box): Box {
+    if (box.y <= safeAreaPoints) return { ...box, y: 0, height: bottomOf(box) };
+    const { height } = this.screen;
+    return bottomOf(box) >= height - safeAreaPoints ? { ...box, height: height - box.y } : box;
+  }
+}
