@@ -1,11 +1,15 @@
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { describePort } from "./describe.ts";
-import { catalogFile, portNames } from "./spec.ts";
+import { catalogFile, looseName, portNames } from "./spec.ts";
 
 export { referenceText } from "./reference.ts";
 
 export async function writeCatalogs(folder: string): Promise<void> {
-  for (const port of portNames)
-    await writeFile(join(folder, catalogFile(port)), JSON.stringify(describePort(port)));
+  for (const port of portNames) {
+    const lines = Object.values(describePort(port)).map(
+      (spec) => `${looseName(spec.method)}\t${JSON.stringify(spec)}`,
+    );
+    await writeFile(join(folder, catalogFile(port)), lines.join("\n"));
+  }
 }

@@ -35,7 +35,7 @@ export interface CommandSpec {
 export const portNames = ["browser", "native"] as const satisfies PortName[];
 
 /** The parameters that a positional `target` stands for. */
-export const targetNames = ["ref", "selector", "name"];
+export const targetNames = ["ref", "selector", "name", "label", "placeholder", "testId"];
 
 export function fieldNamed({ params }: CommandSpec, name: string): Field | undefined {
   return params.find((field) => field.name === name);
@@ -53,7 +53,12 @@ export function commandGroups(
   };
 }
 
-/** The name of the file that the build writes a port's catalog to. */
+/** `openApp`, `openapp` and `open-app` are one name. */
+export function looseName(name: string): string {
+  return name.replaceAll("-", "").toLowerCase();
+}
+
+/** Where the build writes a port's catalog: for each command, its loose name, a tab and its JSON on a line. */
 export function catalogFile(port: PortName): string {
-  return `commands-${port}.json`;
+  return `commands-${port}.tsv`;
 }

@@ -1,7 +1,7 @@
-import { fieldNamed, targetNames, type CommandSpec, type Field } from "../catalog/spec.ts";
+import { fieldNamed, looseName, targetNames, type CommandSpec, type Field } from "../catalog/spec.ts";
 import { targetOf } from "../catalog/target.ts";
 import { AtlError } from "../core/errors.ts";
-import { looseName, suggest } from "./catalog.ts";
+import { suggest } from "./catalog.ts";
 import { pictureField } from "./pictures.ts";
 import { valueFor } from "./values.ts";
 

@@ -1,25 +1,34 @@
 import { readFileSync } from "node:fs";
-import { catalogFile, type Catalog, type CommandSpec } from "../catalog/spec.ts";
+import { catalogFile, looseName, type Catalog, type CommandSpec } from "../catalog/spec.ts";
 import { builtFile } from "../core/built-file.ts";
 import type { PortName } from "../core/envelope.ts";
 import { AtlError } from "../core/errors.ts";
 
-const loaded: Partial<Record<PortName, Catalog>> = {};
+const loaded: Partial<Record<PortName, string[]>> = {};
 
-/** The build writes these files, so that a call does not pay for loading the definitions. */
-export function catalogOf(port: PortName): Catalog {
-  return (loaded[port] ??= JSON.parse(readFileSync(builtFile(catalogFile(port)), "utf8")) as Catalog);
+/** The build writes these lines, so that a call loads no definitions and parses only its own. */
+function linesOf(port: PortName): string[] {
+  return (loaded[port] ??= readFileSync(builtFile(catalogFile(port)), "utf8").split("\n"));
 }
 
-/** `openApp`, `openapp` and `open-app` are one name. */
-export function looseName(name: string): string {
-  return name.replaceAll("-", "").toLowerCase();
+function specIn(line: string): CommandSpec {
+  return JSON.parse(line.slice(line.indexOf("\t"))) as CommandSpec;
+}
+
+export function catalogOf(port: PortName): Catalog {
+  return Object.fromEntries(
+    linesOf(port)
+      .map(specIn)
+      .map((spec) => [spec.method, spec]),
+  );
 }
 
 /** A command that only the native port has needs no `native` before it. */
 export function lookUp(port: PortName, method: string): CommandSpec | undefined {
-  const found = Object.values(catalogOf(port)).find((spec) => looseName(spec.method) === looseName(method));
-  return found ?? (port === "browser" ? lookUp("native", method) : undefined);
+  const key = `${looseName(method)}\t`;
+  const line = linesOf(port).find((candidate) => candidate.startsWith(key));
+  if (line) return specIn(line);
+  return port === "browser" ? lookUp("native", method) : undefined;
 }
 
 /** Loaded only after a mistake. */

@@ -37,7 +37,7 @@ export function generalHelp(port: PortName): string {
     `${title}\n${columns(specs.map((spec) => [synopsis(spec), spec.summary]))}`;
   return [
     introduction,
-    `Tools:\n${columns([...tools].map(([name, { summary }]) => [name, summary]))}`,
+    `Tools:\n${columns(Object.entries(tools))}`,
     section("Commands for pages, and for apps after `native`:", both),
     ...(port === "browser" ? [section("For pages only:", browser)] : []),
     section("For apps and the device only:", native),

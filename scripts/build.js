@@ -1,16 +1,30 @@
 import { existsSync, statSync } from "node:fs";
-import { chmod, readFile, rm, writeFile } from "node:fs/promises";
+import { chmod, mkdir, readFile, rm, writeFile } from "node:fs/promises";
 import { build } from "esbuild";
 
-const forNode = { platform: "node", format: "esm", target: "node20.19", packages: "external" };
+const forNode = { platform: "node", target: "node20.19" };
+const asModules = { ...forNode, format: "esm", packages: "external", outExtension: { ".js": ".mjs" } };
 const forPages = { format: "iife", target: "safari16", minify: true };
 
 const bundles = [
-  { ...forNode, entryPoints: { atl: "cli/main.ts" }, splitting: true },
-  { ...forNode, entryPoints: { client: "client/index.ts" } },
-  { ...forNode, entryPoints: { generate: "catalog/generate.ts" } },
+  // Every CLI call pays for loading this one, and a single CommonJS file loads 15 ms sooner than modules do.
+  {
+    ...forNode,
+    entryPoints: { atl: "cli/main.ts" },
+    format: "cjs",
+    define: { "import.meta.url": "moduleUrl" },
+    banner: { js: '"use strict";\nconst moduleUrl = require("node:url").pathToFileURL(__filename);' },
+  },
+  { ...asModules, entryPoints: { tools: "cli/run-tool.ts" }, splitting: true },
+  { ...asModules, entryPoints: { client: "client/index.ts" } },
+  { ...asModules, entryPoints: { generate: "catalog/generate.ts" } },
   { ...forPages, entryPoints: { page: "browser-server/page/main.ts" } },
   { ...forPages, entryPoints: { content: "browser-server/content/page/main.ts" }, globalName: "atlContent" },
+  {
+    ...forPages,
+    entryPoints: { viewer: "viewer/page/main.ts", "viewer-page": "viewer/page/index.html" },
+    loader: { ".html": "copy" },
+  },
   { entryPoints: { "webkit-host": "linux/host/main.ts" }, format: "esm", external: ["gi://*", "system"] },
 ].filter(({ entryPoints }) => existsSync(Object.values(entryPoints)[0]));
 
@@ -34,7 +48,10 @@ async function buildAll() {
     ),
   );
   await chmod("dist/atl.js", 0o755);
-  await (await import("../dist/generate.js")).writeCatalogs("dist");
+  await mkdir("dist/types");
+  await writeFile("dist/package.json", JSON.stringify({ type: "commonjs" }));
+  await writeFile("dist/types/package.json", JSON.stringify({ type: "module" }));
+  await (await import("../dist/generate.mjs")).writeCatalogs("dist");
   const inputs = results.flatMap(({ metafile }) => Object.keys(metafile.inputs));
   const sources = [...new Set(["scripts/build.js", "package-lock.json", ...inputs])];
   await writeFile(stampPath, JSON.stringify(sources.map((path) => [path, changedAt(path)])));
@@ -44,5 +61,5 @@ async function buildAll() {
 if (!(await isCurrent())) await buildAll();
 
 if (process.argv.includes("--docs")) {
-  await writeFile("docs/reference.md", (await import("../dist/generate.js")).referenceText());
+  await writeFile("docs/reference.md", (await import("../dist/generate.mjs")).referenceText());
 }

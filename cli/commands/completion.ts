@@ -4,7 +4,9 @@ import { flagOf } from "../../catalog/usage.ts";
 import { flagsOf } from "../arguments.ts";
 import { asTyped } from "../batch-spec.ts";
 import { catalogOf, lookUp, splitPort } from "../catalog.ts";
-import { tools } from "../tools.ts";
+import { isTool, tools, type ToolName } from "../tools.ts";
+
+type ToolLoader = (name: ToolName) => Promise<Command>;
 
 /** Each asks `atl` for the candidates, so the script never goes stale. With none, file names complete. */
 const scripts = {
@@ -27,20 +29,19 @@ function argumentCandidates(spec: CommandSpec, before: string[], partial: string
   return (flagged ?? fieldNamed(spec, spec.positional[before.length] ?? ""))?.choices ?? [];
 }
 
-async function candidates(before: string[], partial: string): Promise<string[]> {
+async function candidates(before: string[], partial: string, loadTool: ToolLoader): Promise<string[]> {
   const [port, [name, ...rest]] = splitPort(before);
   if (name === undefined) {
     const methods = Object.keys({ ...catalogOf(port), ...catalogOf("native") });
-    return before.length > 0 ? methods : ["native", ...tools.keys(), ...methods];
+    return before.length > 0 ? methods : ["native", ...Object.keys(tools), ...methods];
   }
-  const tool = tools.get(name);
-  if (tool)
-    return partial.startsWith("-") ? (await tool.load()).options.flatMap(({ long }) => long ?? []) : [];
+  if (isTool(name))
+    return partial.startsWith("-") ? (await loadTool(name)).options.flatMap(({ long }) => long ?? []) : [];
   const spec = lookUp(port, name);
   return spec ? argumentCandidates(asTyped(spec), rest, partial) : [];
 }
 
-export function completionCommand(): Command {
+export function completionCommand(loadTool: ToolLoader): Command {
   return new Command("completion")
     .addArgument(new Argument("<shell>").choices(Object.keys(scripts)))
     .argument("[words...]", "used by the script: the words so far, whose last is to be completed")
@@ -51,6 +52,7 @@ export function completionCommand(): Command {
     .action(async (shell: keyof typeof scripts, words: string[]) => {
       const partial = words.pop();
       if (partial === undefined) return console.log(scripts[shell]);
-      for (const word of await candidates(words, partial)) if (word.startsWith(partial)) console.log(word);
+      for (const word of await candidates(words, partial, loadTool))
+        if (word.startsWith(partial)) console.log(word);
     });
 }

@@ -6,7 +6,7 @@ import { targetOf } from "../../catalog/target.ts";
 import type { PortName } from "../../core/envelope.ts";
 import { AtlError } from "../../core/errors.ts";
 import { parseStrictly } from "../../core/params.ts";
-import { catalogOf, lookUp, specOf } from "../catalog.ts";
+import { lookUp, specOf } from "../catalog.ts";
 import { reportBatch, reportCall, type PictureSink, type Report } from "../report.ts";
 import { parseScript } from "../script.ts";
 import { sendBatch, sendCall } from "../send.ts";
@@ -58,7 +58,7 @@ function propertyOf(field: Field | undefined): object {
 
 function everydayTool(spec: CommandSpec, names: string[]): McpTool {
   const { method, summary, readOnly } = spec;
-  const onBoth = spec.port === "browser" && method in catalogOf("native");
+  const onBoth = spec.port === "browser" && lookUp("native", method) !== undefined;
   const properties = Object.fromEntries(names.map((name) => [name, propertyOf(fieldNamed(spec, name))]));
   const required = names.filter((name) => fieldNamed(spec, name)?.required);
   return {
