@@ -43,8 +43,8 @@ export interface LaunchOptions {
   environment?: Record<string, string>;
 }
 
-/** By XCTest type (`PickerWheel`), or by accessibility identifier or label. */
-export type ElementQuery = { type: string } | { name: string };
+/** By XCTest type (`PickerWheel`), by accessibility identifier or label, or by an NSPredicate of ATL's own. */
+export type ElementQuery = { type: string } | { name: string } | { predicate: string };
 
 /** What XCTest can do. Coordinates are screen points. Input is sent once, and never after the deadline. */
 export interface Runner {
@@ -61,11 +61,15 @@ export interface Runner {
   /** Types into whatever has keyboard focus. */
   typeText(text: string, deadline: Deadline): Promise<void>;
   pressKey(stroke: KeyStroke, deadline: Deadline): Promise<void>;
+  /** Taps the keyboard's key of this name, and fails unless the keyboard then goes. */
+  dismissKeyboard(keyName: string, deadline: Deadline): Promise<void>;
 
   /** Handles, in document order. They last as long as the runner's session. */
-  findElements(query: ElementQuery, deadline: Deadline): Promise<string[]>;
+  findElements(query: ElementQuery, deadline: Deadline, within?: string): Promise<string[]>;
   focusedElement(deadline: Deadline): Promise<string | undefined>;
   elementBox(element: string, deadline: Deadline): Promise<Box>;
+  elementLabel(element: string, deadline: Deadline): Promise<string>;
+  clickElement(element: string, deadline: Deadline): Promise<void>;
   clearElement(element: string, deadline: Deadline): Promise<void>;
   /** Turns a picker wheel to a text, or a slider to a number from 0 to 1. */
   setElementValue(element: string, value: string, deadline: Deadline): Promise<void>;

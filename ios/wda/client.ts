@@ -47,6 +47,12 @@ function checked<Value>(shape: z.ZodType<Value>, value: unknown, path: string): 
   );
 }
 
+function locatorOf(query: ElementQuery): { using: string; value: string } {
+  if ("type" in query) return { using: "class name", value: `XCUIElementType${query.type}` };
+  if ("name" in query) return { using: "accessibility id", value: query.name };
+  return { using: "predicate string", value: query.predicate };
+}
+
 function meansNotInstalled({ code, message, details }: AtlError): boolean {
   const missing = /not installed|unknown to FrontBoard|returned nil|NotFound|not found/i;
   return code === "device_error" && (details.runnerError === "invalid argument" || missing.test(message));
@@ -113,13 +119,14 @@ export class WdaClient implements Runner {
     return this.#input("/wda/element/0/keyboardInput", { keys: [asHardwareKey(stroke)] }, deadline);
   }
 
-  async findElements(query: ElementQuery, deadline: Deadline): Promise<string[]> {
-    const body =
-      "type" in query
-        ? { using: "class name", value: `XCUIElementType${query.type}` }
-        : { using: "accessibility id", value: query.name };
-    const found = await this.#connection.read({ method: "POST", path: "/elements", body }, deadline);
-    return checked(z.array(element), found, "/elements");
+  dismissKeyboard(keyName: string, deadline: Deadline): Promise<void> {
+    return this.#input("/wda/keyboard/dismiss", { keyNames: [keyName] }, deadline);
+  }
+
+  async findElements(query: ElementQuery, deadline: Deadline, within?: string): Promise<string[]> {
+    const path = within === undefined ? "/elements" : `/element/${within}/elements`;
+    const found = await this.#connection.read({ method: "POST", path, body: locatorOf(query) }, deadline);
+    return checked(z.array(element), found, path);
   }
 
   focusedElement(deadline: Deadline): Promise<string | undefined> {
@@ -128,6 +135,14 @@ export class WdaClient implements Runner {
 
   elementBox(handle: string, deadline: Deadline): Promise<Box> {
     return this.#get(`/element/${handle}/rect`, box, deadline);
+  }
+
+  async elementLabel(handle: string, deadline: Deadline): Promise<string> {
+    return (await this.#get(`/element/${handle}/attribute/label`, z.string().nullable(), deadline)) ?? "";
+  }
+
+  clickElement(handle: string, deadline: Deadline): Promise<void> {
+    return this.#input(`/element/${handle}/click`, {}, deadline);
   }
 
   clearElement(handle: string, deadline: Deadline): Promise<void> {

@@ -64,6 +64,7 @@ export class Connection {
   async #request(request: WdaRequest, kind: "read" | "input", deadline: Deadline): Promise<unknown> {
     const { mayHaveActed } = deadline;
     try {
+      await this.transport.ready?.(deadline);
       await this.#line.clear(deadline);
       if (!this.#configured) await this.#connect(deadline);
       if (kind === "input") deadline.acting();

@@ -1,3 +1,5 @@
+import type { Deadline } from "../../core/deadline.ts";
+
 /** One of WebDriverAgent's routes, without the `/session/:id` prefix. */
 export interface WdaRequest {
   method: "GET" | "POST";
@@ -18,6 +20,8 @@ export class Refusal extends Error {
 
 /** What carries requests to WebDriverAgent. Methods reject with a `Refusal`, or an `AtlError` if no answer can come. */
 export interface Transport {
+  /** Awaited before each request, for a runner that may be building or restarting. */
+  ready?(deadline: Deadline): Promise<void>;
   /** Starts a session that launches nothing, in place of any earlier one. */
   openSession(): Promise<void>;
   /** Gives the reply's `value`. */

@@ -39,12 +39,16 @@ export function readingOf(
   options: ReadOptions & { outer?: Item; bundleId?: string },
   refs: Refs,
 ): Reading {
-  const { scope, outer, mentioning, everyRef, bundleId } = options;
+  const { scope, outer, mentioning, everyRef, renumber, bundleId } = options;
   const inside = outer ? tree.items.filter((item) => isWithin(item.element, outer.element)) : tree.items;
   const listed = inside.filter(
     ({ tap, side, description }) =>
       tap || (side ? scope === "page" : mentioning !== undefined && description.kind === "control"),
   );
+  if (renumber) {
+    refs.renumber();
+    for (const item of listed) if (renumber(nodeOf(item, undefined))) refs.refOf(item);
+  }
   const { width, height } = tree.layers.screen;
   return {
     document: `${bundleId ?? tree.appName} ${tree.screenName}`,

@@ -86,7 +86,6 @@ export class NativeScreen implements Screen {
   async read(options: ReadOptions, deadline: Deadline): Promise<Reading> {
     const tree = await this.watcher.tree(deadline);
     const outer = options.within === undefined ? undefined : this.watcher.item(options.within);
-    if (options.renumber) this.watcher.refs.renumber();
     return readingOf(tree, { ...options, outer, bundleId: this.foreground.bundleId }, this.watcher.refs);
   }
 

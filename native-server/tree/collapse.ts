@@ -42,7 +42,8 @@ function absorb(part: Part, inner: Part[]): Part[] {
     const { name, identifier, exactOnly } = child.description;
     if (exactOnly) return [];
     if (isWords(child) || child.element.type === "Image") {
-      if (name && !says(description.name, name) && !says(description.value, name)) return [child];
+      const said = child.element.label || name;
+      if (said && !says(description.name, said) && !says(description.value, said)) return [child];
       if (isWords(child)) part.captions.push(child.element);
       if (name === description.name) description.identifier ??= identifier;
       return child.children;

@@ -82,7 +82,7 @@ export function parseSource(xml: string): Source {
   const open: Element[] = [];
   let bundleId: string | undefined;
   let depth = 0;
-  const parser = new SaxesParser({ position: false });
+  const parser = new SaxesParser({ position: false, xmlns: false });
   parser.on("opentag", ({ name, attributes }) => {
     if (!name.startsWith(typePrefix)) return;
     const parent = open.at(-1);
