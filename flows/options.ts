@@ -1,0 +1,50 @@
+import { setMaxListeners } from "node:events";
+import { AtlError } from "../core/errors.ts";
+import type { Shard } from "./find-flows.ts";
+import { isVariableName } from "./format/variables.ts";
+
+/** Readers for the options of the flow commands. None repeats what it was given, which may be a password. */
+
+function badOption(message: string): AtlError {
+  return new AtlError("bad_request", message, "See the command's --help.");
+}
+
+export function wholeNumber(flag: string, least: number, most: number): (word: string) => number {
+  return (word) => {
+    if (/^\d+$/.test(word) && Number(word) >= least && Number(word) <= most) return Number(word);
+    throw badOption(`${flag} takes a whole number from ${least} to ${most}.`);
+  };
+}
+
+export function pairs(
+  flag: string,
+): (word: string, earlier?: Record<string, string>) => Record<string, string> {
+  return (word, earlier) => {
+    const at = word.indexOf("=");
+    const name = word.slice(0, at);
+    if (at > 0 && isVariableName(name)) return { ...earlier, [name]: word.slice(at + 1) };
+    throw badOption(`${flag} takes NAME=VALUE, with a name of letters, digits and _.`);
+  };
+}
+
+export function shard(word: string): Shard {
+  const [, index = 0, count = 0] = (/^(\d+)\/(\d+)$/.exec(word) ?? []).map(Number);
+  if (index >= 1 && index <= count) return { index, count };
+  throw badOption("--shard takes I/N, with I from 1 to N.");
+}
+
+/** Under npm, one Ctrl-C arrives twice. */
+const echoMs = 1000;
+
+/** Aborts on Ctrl-C or a request to end, so that the caller can clean up. A later one ends the process. */
+export function interruption(): AbortSignal {
+  const controller = new AbortController();
+  const signals = ["SIGINT", "SIGTERM", "SIGHUP"];
+  function interrupt(): void {
+    controller.abort(new AtlError("cancelled", "The run was interrupted."));
+    setTimeout(() => signals.forEach((name) => process.off(name, interrupt)), echoMs).unref();
+  }
+  for (const name of signals) process.on(name, interrupt);
+  setMaxListeners(0, controller.signal);
+  return controller.signal;
+}

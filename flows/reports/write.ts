@@ -1,0 +1,23 @@
+import { rm } from "node:fs/promises";
+import { join } from "node:path";
+import { writeAtomically } from "../../core/files.ts";
+import type { SuiteResult } from "../results.ts";
+import { htmlReport } from "./html.ts";
+import { junitReport } from "./junit.ts";
+
+const writers = { "index.html": htmlReport, "junit.xml": junitReport };
+
+/** So that CI cannot take an earlier run's reports for those of a run that never started. */
+export async function removeReports(folder: string): Promise<void> {
+  await Promise.allSettled(Object.keys(writers).map((name) => rm(join(folder, name))));
+}
+
+/** Gives the paths. */
+export function writeReports(suite: SuiteResult, folder: string): Promise<string[]> {
+  return Promise.all(
+    Object.entries(writers).map(async ([name, report]) => {
+      await writeAtomically(join(folder, name), report(suite));
+      return join(folder, name);
+    }),
+  );
+}

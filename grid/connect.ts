@@ -1,0 +1,80 @@
+import { createClient, type Atl } from "../client/index.ts";
+import type { PortName } from "../core/envelope.ts";
+import { AtlError, messageOf } from "../core/errors.ts";
+import { shorten, tidy } from "../core/screen/text.ts";
+import { withoutUrlPasswords } from "../core/urls.ts";
+import { capabilitiesWith, portPath, portsCapability } from "./protocol.ts";
+
+export interface GridOptions {
+  /** Only a node with these labels will do. */
+  labels?: Record<string, string>;
+  /** The ports that will be used; both by default. */
+  ports?: PortName[];
+  /** Stops waiting in Grid's queue. */
+  signal?: AbortSignal;
+}
+
+/** A client for one clean device. Grid keeps the device until `close`, or until it has long been idle. */
+export interface GridDevice extends Atl {
+  close(): Promise<void>;
+}
+
+/** Grid's own limit on the wait in its queue is the one that should apply. */
+const queueLimitMs = 3_600_000;
+const closingMs = 120_000;
+
+function gridUrl(address: string): URL {
+  if (/^https?:\/\//i.test(address) && URL.canParse(address)) return new URL(address);
+  throw new AtlError("bad_request", "Grid's URL is not valid.", "Give one such as http://127.0.0.1:4444.");
+}
+
+function gridFailure(what: string, error: unknown): AtlError {
+  const cause = shorten(tidy(withoutUrlPasswords(messageOf(error))), 500);
+  return new AtlError(
+    "no_device",
+    `Grid did not ${what}: ${cause}`,
+    "See Grid's nodes and queue on its /ui page.",
+  );
+}
+
+/** Waits for Selenium Grid to give a device on one of its ATL nodes. */
+export async function connectToGrid(
+  address: string,
+  { labels = {}, ports, signal }: GridOptions = {},
+): Promise<GridDevice> {
+  const url = gridUrl(address);
+  const login = Buffer.from(decodeURIComponent(`${url.username}:${url.password}`)).toString("base64");
+  const { remote } = await import("webdriverio");
+  const driver = await remote({
+    protocol: url.protocol.slice(0, -1),
+    hostname: url.hostname,
+    port: Number(url.port || (url.protocol === "https:" ? 443 : 80)),
+    path: url.pathname,
+    headers: url.username ? { authorization: `Basic ${login}` } : {},
+    capabilities: {
+      ...capabilitiesWith(labels),
+      [portsCapability]: ports,
+      "wdio:enforceWebDriverClassic": true,
+    } as WebdriverIO.Capabilities,
+    logLevel: "silent",
+    connectionRetryCount: 0,
+    connectionRetryTimeout: queueLimitMs,
+    transformRequest: (request) => ({
+      ...request,
+      signal: request.method === "DELETE" ? AbortSignal.timeout(closingMs) : (signal ?? request.signal),
+    }),
+  }).catch((error: unknown) => {
+    signal?.throwIfAborted();
+    throw gridFailure("give a device", error);
+  });
+
+  const urlOf = (on: PortName): string => url.href.replace(/\/$/, "") + portPath(driver.sessionId, on);
+  return {
+    // The empty token keeps ATL_TOKEN, which is for the local ATL, from going to Grid.
+    ...createClient({ url: urlOf("browser"), nativeUrl: urlOf("native"), token: "" }),
+    close: () =>
+      driver.deleteSession().catch((error: unknown) => {
+        throw gridFailure("take the device back", error);
+      }),
+  };
+}
