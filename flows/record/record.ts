@@ -19,7 +19,7 @@ export interface RecordOptions {
   path: string;
   /** Ends the recording. */
   signal: AbortSignal;
-  onReady(): void;
+  onReady: () => void;
 }
 
 const lastEventsMs = 5000;
