@@ -53,6 +53,7 @@ export const screenshot = defineCommand({
   summary: "Take a picture of the screen, the whole page or one element.",
   params: shotParams.extend({ format: format.default("png").describe("The image format.") }),
   result: shotResult.extend({ data: z.string().describe("Base64."), format }),
+  positional: ["target"],
   example: { marks: true },
   readOnly: true,
   async run(context, params) {
@@ -64,6 +65,7 @@ export const captureJPEG = defineCommand({
   summary: "Take a picture as a JPEG.",
   params: shotParams,
   result: shotResult.extend({ jpeg: z.string().describe("Base64.") }),
+  positional: ["target"],
   example: { quality: 60 },
   readOnly: true,
   async run(context, params) {

@@ -38,7 +38,7 @@ export const type = defineAction({
   summary: "Add text to a field, the focused one if there is no target, and read it back.",
   params: targetParams.extend({ text: z.string().describe("The text to add."), submit }),
   result: verifiedResult,
-  positional: ["text", "target"],
+  positional: ["target", "text"],
   example: { text: "hello" },
   secret: ["text"],
   async run(context, params) {
@@ -57,9 +57,11 @@ export const focusRef = defineAction({
 
 export const press = defineAction({
   summary: "Press a key or a combination, on a target or where the focus is.",
-  params: targetParams.extend({ key: z.string().min(1).max(100).describe("Such as `Enter`, `a` or `Meta+a`.") }),
+  params: targetParams.extend({
+    key: z.string().min(1).max(100).describe("Such as `Enter`, `a` or `Meta+a`."),
+  }),
   result: targetResult.partial(),
-  positional: ["key", "target"],
+  positional: ["target", "key"],
   example: { key: "Enter" },
   async run(context, params) {
     const { screen, deadline, inputOptions } = context;

@@ -6,7 +6,7 @@ import { candidatesFor, locateNow, matchOnScreen, summarise } from "./locate.ts"
 import type { RefNode } from "./model.ts";
 import { outlined } from "./outline.ts";
 import { describeTarget, optionalTarget, targetParams, type Target } from "./target.ts";
-import { fold, mask, shorten, tidy } from "./text.ts";
+import { appearInOrder, fold, mask, shorten, tidy } from "./text.ts";
 
 export const conditionParams = targetParams.extend({
   state: z
@@ -30,15 +30,6 @@ export interface Mismatch {
   subject: string;
   expected: string | number;
   actual: string | number;
-}
-
-function urlFits(url: string, pattern: string): boolean {
-  let from = 0;
-  return pattern.split("*").every((piece) => {
-    const at = url.indexOf(piece, from);
-    from = at + piece.length;
-    return at >= 0;
-  });
 }
 
 function statesOf(node: RefNode | undefined): string[] {
@@ -123,7 +114,7 @@ export async function mismatchOf(
     const actual = (await context.screen.read({ scope: "screen" }, context.deadline)).url;
     if (actual === undefined)
       throw new AtlError("unsupported", "An app has no URL.", "Check a target or `text`.");
-    if (!urlFits(actual, url)) return { subject: "the URL", expected: url, actual };
+    if (!appearInOrder(url.split("*"), actual)) return { subject: "the URL", expected: url, actual };
   }
   if (target) return targetMismatch(context, target, condition);
   if (text === undefined) return undefined;

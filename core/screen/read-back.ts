@@ -1,4 +1,4 @@
-import { tidy } from "./text.ts";
+import { appearInOrder, tidy } from "./text.ts";
 
 /** What is left when the separators that masks add and remove are gone. */
 function substance(text: string): string {
@@ -24,11 +24,16 @@ function isMaskedDigits(typed: string, held: string): boolean {
   return got === wanted || withCountryCode || groups(typed) === groups(held) || isSameNumber(typed, held);
 }
 
+/** A mask may add punctuation and swap its separators; a keyboard that curls a quote has changed the text. */
+function keepsPunctuation(typed: string, held: string): boolean {
+  return appearInOrder(typed.match(/(?![-/])[\p{P}\p{Sc}+]/gu) ?? [], held);
+}
+
 /** Whether a field took the text. A mask may reformat it; nothing may be dropped, cut off or corrected. */
 export function holdsText(typedText: string, heldText: string): boolean {
   const [typed, held] = [tidy(typedText), tidy(heldText)];
   if (typed === held) return true;
   if (typed.startsWith(held)) return false;
   if (/^\d+$/.test(substance(typed))) return isMaskedDigits(typed, held);
-  return substance(typed) === substance(held) && held.length >= typed.length;
+  return substance(typed) === substance(held) && held.length >= typed.length && keepsPunctuation(typed, held);
 }

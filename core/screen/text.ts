@@ -25,3 +25,12 @@ export function shorten(text: string, maxLength: number): string {
 export function mask(length: number): string {
   return "•".repeat(length);
 }
+
+export function appearInOrder(pieces: string[], text: string): boolean {
+  let from = 0;
+  return pieces.every((piece) => {
+    const at = text.indexOf(piece, from);
+    from = at + piece.length;
+    return at >= 0;
+  });
+}
