@@ -1,0 +1,40 @@
+import { WdaError } from "./errors.ts";
+import type { Point, Touch } from "./view.ts";
+
+function fingerOf(source: any) {
+  const [first, ...rest] = source.actions ?? [];
+  if (
+    source.type !== "pointer" ||
+    source.parameters?.pointerType !== "touch" ||
+    first?.type !== "pointerMove"
+  ) {
+    throw new WdaError(
+      "unknown error",
+      `Only touch pointers that begin with a move are supported: ${JSON.stringify(source)}`,
+    );
+  }
+  const from: Point = { x: first.x, y: first.y };
+  const finger = { from, to: from, holdMs: 0, durationMs: 0, restMs: 0, count: 0 };
+  for (const { type, x, y, duration = 0 } of rest) {
+    if (type === "pointerDown") finger.count++;
+    if (type === "pause") finger[finger.to === from ? "holdMs" : "restMs"] += duration;
+    if (type === "pointerMove")
+      Object.assign(finger, { to: { x, y }, durationMs: finger.durationMs + duration });
+  }
+  if (finger.count === 0 || rest.at(-1)?.type !== "pointerUp")
+    throw new WdaError("unknown error", "A finger must go down, and then up");
+  return finger;
+}
+
+/** The touch that a body of `POST /actions` describes. */
+export function touchOf({ actions }: { actions?: any[] }): Touch {
+  if (!actions?.length || new Set(actions.map(({ id }) => id)).size < actions.length) {
+    throw new WdaError(
+      "unknown error",
+      "The actions must be a non-empty list of sources with ids of their own",
+    );
+  }
+  const fingers = actions.map(fingerOf);
+  const { holdMs, durationMs, restMs, count } = fingers[0]!;
+  return { fingers: fingers.map(({ from, to }) => ({ from, to })), holdMs, durationMs, restMs, count };
+}
