@@ -1,7 +1,7 @@
 import type { EventEmitter } from "node:events";
 import type { Deadline } from "../core/deadline.ts";
 import type { Queue } from "../core/queue.ts";
-import type { SimulatorControl } from "../native-server/simulator-control.ts";
+import type { SimulatorControl } from "../native-server/device.ts";
 import type { WdaClient } from "./wda/client.ts";
 
 export interface PhoneEvents {

@@ -97,11 +97,11 @@ export interface SimulatorControl {
   setUiSetting(setting: UiSetting, value: string, deadline: Deadline): Promise<void>;
   /** The overrides in force, as lines of simctl's own text. */
   statusBar(deadline: Deadline): Promise<string[]>;
-  /** By simctl's option names. */
-  overrideStatusBar(overrides: Record<string, string | number>, deadline: Deadline): Promise<void>;
+  /** By simctl's option names. Gives the overrides then in force. */
+  overrideStatusBar(overrides: Record<string, string | number>, deadline: Deadline): Promise<string[]>;
   clearStatusBar(deadline: Deadline): Promise<void>;
   logs(query: LogQuery, deadline: Deadline): Promise<{ entries: LogEntry[]; total: number }>;
   startVideo(deadline: Deadline): Promise<void>;
-  /** Ends the recording and moves it to `path`. */
-  stopVideo(path: string, deadline: Deadline): Promise<{ bytes: number }>;
+  /** Ends the recording. Its file is there only until `save` has succeeded. */
+  stopVideo(save: (file: string) => Promise<unknown>, deadline: Deadline): Promise<{ bytes: number }>;
 }
