@@ -1,0 +1,120 @@
+import { apply, attribute, nextTask } from "../builtins.ts";
+import { activeElement, closest, encloses, isTag } from "../dom/tree.ts";
+import { codeEditorOf, fieldOf, selectBehind } from "../dom/widgets.ts";
+import { Failure } from "../failure.ts";
+import { isPicker, takesText } from "../read/state.ts";
+import { elementOf } from "../refs/registry.ts";
+import { announceValue, chooseIn } from "./choose.ts";
+import { edit, press, sendKey } from "./keyboard.ts";
+import { focusable } from "./pointer.ts";
+
+/** Longer text is inserted at once, not key by key. */
+const maxTypedLength = 200;
+const maxSliderSteps = 1000;
+
+// React replaces `value` on the element, and ignores an `input` event after a write through that.
+// oxlint-disable-next-line unbound-method -- it is applied to a field.
+const setValue = Object.getOwnPropertyDescriptor(HTMLInputElement.prototype, "value")?.set as (
+  value: string,
+) => void;
+
+const hasFocus = (element: Element): boolean => encloses(element, activeElement());
+
+const isSetDirectly = (field: Element): boolean => isTag(field, "input") && isPicker(field);
+
+export function needsTap(key: string): boolean {
+  const field = fieldOf(elementOf(key));
+  return !!field && takesText(field) && !isSetDirectly(field) && !hasFocus(field);
+}
+
+export function focusOn(element: Element): void {
+  const target = fieldOf(element) ?? closest(element, focusable);
+  if (target && hasFocus(target)) return;
+  // A canvas or a plain element hears keys through the document.
+  if (target) (codeEditorOf(target) ?? (target as HTMLElement)).focus({ preventScroll: true });
+  else (activeElement() as HTMLElement | null)?.blur();
+  window.focus();
+}
+
+export const focus = (key: string): void => focusOn(elementOf(key));
+
+function placeCaret(field: Element, replace: boolean): void {
+  const isPlain = isTag(field, "input") || isTag(field, "textarea");
+  if (isPlain) field.select();
+  else getSelection()?.selectAllChildren(field);
+  if (replace) return;
+  if (isPlain && field.selectionStart !== null)
+    field.setSelectionRange(field.value.length, field.value.length);
+  else getSelection()?.modify("move", "forward", "documentboundary");
+}
+
+async function slide(slider: Element, text: string): Promise<void> {
+  const gap = (): number => Number(text) - Number(attribute(slider, "aria-valuenow"));
+  focusOn(slider);
+  for (let step = 0, before = Infinity; step < maxSliderSteps && gap() && Math.abs(gap()) < before; step++) {
+    before = Math.abs(gap());
+    press({ key: gap() > 0 ? "ArrowRight" : "ArrowLeft", modifiers: [] });
+    await nextTask();
+  }
+}
+
+async function insert(field: Element, text: string, replace: boolean): Promise<void> {
+  // A one-line field would take a line break for Enter, and submit its form.
+  const characters = isTag(field, "input") ? text.replace(/\r?\n/g, " ") : text.replace(/\r\n/g, "\n");
+  if (!replace && characters.length <= maxTypedLength) {
+    for (const key of characters) {
+      if (key === "\n" || key === "\t") edit("insertText", key);
+      else press({ key, modifiers: [] });
+      await nextTask();
+    }
+    return;
+  }
+  // Pages that filter as one types often listen for keys alone.
+  const stroke = { key: "Unidentified", modifiers: [] };
+  sendKey("keydown", stroke);
+  if (characters) edit("insertText", characters);
+  else if (replace) edit("delete");
+  sendKey("keyup", stroke);
+}
+
+/** Gives what the control should then read, where that is not the text itself. */
+export async function enter(key: string, text: string, replace: boolean): Promise<string | null> {
+  const element = elementOf(key);
+  const chosen = selectBehind(element) ? chooseIn(element, [text]) : null;
+  if (chosen !== null) return chosen;
+  const field = fieldOf(element);
+  if (!field && attribute(element, "aria-valuenow") !== null) {
+    await slide(element, text);
+    return attribute(element, "aria-valuenow") === text ? attribute(element, "aria-valuetext") : null;
+  }
+  if (!field || !takesText(field)) {
+    throw new Failure(
+      "not_actionable",
+      "takes no text",
+      "Use `click`, `check`, `select` or `upload` for it.",
+    );
+  }
+  if (isSetDirectly(field)) {
+    apply(setValue, field, [text]);
+    announceValue(field);
+    return null;
+  }
+  focusOn(field);
+  if (!hasFocus(field))
+    throw new Failure(
+      "not_actionable",
+      "does not keep the focus",
+      "See where the focus went with `observe`.",
+    );
+  const editor = codeEditorOf(field);
+  if (editor) {
+    editor.execCommand(replace ? "selectAll" : "goDocEnd");
+    editor.replaceSelection(text, "end", "+input");
+    return null;
+  }
+  placeCaret(field, replace);
+  // Rich editors learn of the selection from an event.
+  if (!isTag(field, "input") && !isTag(field, "textarea")) await nextTask();
+  await insert(field, text, replace);
+  return null;
+}

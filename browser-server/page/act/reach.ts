@@ -1,0 +1,116 @@
+import {
+  centreOf,
+  contains,
+  overlap,
+  type Box,
+  type Point,
+  type RefNode,
+} from "../../../core/screen/model.ts";
+import { boxOf, nextFrame, now, styleOf } from "../builtins.ts";
+import { clipAround, elementAt, rootScroller, rounded, viewBox } from "../dom/geometry.ts";
+import { scrollerAround } from "../dom/scrollers.ts";
+import { closest, encloses } from "../dom/tree.ts";
+import { faceOf } from "../dom/widgets.ts";
+import { Failure } from "../failure.ts";
+import type { FrameSlot } from "../protocol.ts";
+import { describe, isHidden, mention, tapPointOf } from "../read/describe.ts";
+import { slotOf } from "../read/frames.ts";
+import { elementOf, lookUp } from "../refs/registry.ts";
+import { finiteAnimations, targetOf } from "../settle/animations.ts";
+
+const longestMoveMs = 1500;
+
+function covered(element: Element, point: Point): Failure {
+  const hit = elementAt(point);
+  if (!hit || !contains(viewBox(), point)) {
+    return new Failure(
+      "not_actionable",
+      "cannot be scrolled into view",
+      "Open the menu or drawer that holds it.",
+    );
+  }
+  if (encloses(hit, element))
+    return new Failure("not_actionable", "takes no taps", "Act on another element.");
+  const isLayer = (outer: Element): boolean =>
+    styleOf(outer).position === "fixed" && !encloses(outer, element);
+  const cover = closest(hit, "dialog,[role=dialog],[role=alertdialog]") ?? closest(hit, isLayer) ?? hit;
+  const named = encloses(cover, element) ? hit : cover;
+  return new Failure(
+    "not_actionable",
+    `is covered by ${mention(named)}`,
+    "Close or move what covers it first.",
+  );
+}
+
+/** A keyboard or a pinch leaves only part of the layout viewport in sight. */
+function shiftInto(view: Box, face: Element): void {
+  const { y } = centreOf(boxOf(face));
+  if (y >= view.y && y < view.y + view.height) return;
+  (scrollerAround(face, "y") ?? rootScroller()).scrollBy({ top: y - centreOf(view).y, behavior: "instant" });
+}
+
+function isWhollyShown(face: Element): boolean {
+  const box = boxOf(face);
+  const shown = overlap(box, clipAround(face, viewBox()));
+  return (
+    !!shown && shown.height >= Math.min(box.height - 1, 24) && shown.width >= Math.min(box.width - 1, 24)
+  );
+}
+
+function pointFor(element: Element): Point | null {
+  return tapPointOf(element, clipAround(faceOf(element), viewBox()));
+}
+
+/** Tries the middle first; sticky bars may cover that place and not another. */
+function scrollTo(element: Element): boolean {
+  const face = faceOf(element);
+  const before = boxOf(face);
+  const offsets = [scrollX, scrollY] as const;
+  for (const block of ["center", "start", "end"] as const) {
+    face.scrollIntoView({ block, inline: "nearest", behavior: "instant" });
+    shiftInto(viewBox(), face);
+    if (pointFor(element)) return boxOf(face).y !== before.y || boxOf(face).x !== before.x;
+  }
+  face.scrollIntoView({ block: "center", inline: "nearest", behavior: "instant" });
+  const failure = covered(element, centreOf(overlap(boxOf(face), viewBox()) ?? boxOf(face)));
+  window.scrollTo({ left: offsets[0], top: offsets[1], behavior: "instant" });
+  throw failure;
+}
+
+function isMoving(element: Element): boolean {
+  return finiteAnimations().some((animation) => {
+    const target = targetOf(animation);
+    return target !== null && encloses(target, element);
+  });
+}
+
+export async function reach(key: string): Promise<RefNode & { tap: Point }> {
+  for (const end = now() + longestMoveMs; isMoving(elementOf(key)) && now() < end;) await nextFrame();
+  let { element, role } = lookUp(key);
+  if (isHidden(element))
+    throw new Failure("not_actionable", "is hidden", "Open the menu, tab or section that holds it.");
+  let tap = isWhollyShown(faceOf(element)) ? pointFor(element) : null;
+  if (!tap) {
+    // Scroll handlers run in the next frame, and may move things or make rows anew.
+    if (scrollTo(element)) await nextFrame();
+    ({ element, role } = lookUp(key));
+    tap = pointFor(element);
+  }
+  if (!tap) throw covered(element, centreOf(boxOf(faceOf(element))));
+  return { ...describe(element, rounded({ ...viewBox(), width: 0 }), role), ref: key, tap };
+}
+
+export function reachInFrame(key: string, inner: Point): FrameSlot {
+  const frame = elementOf(key);
+  const outer = ({ x, y, scale }: FrameSlot): Point => ({ x: x + inner.x * scale, y: y + inner.y * scale });
+  const isHit = (slot: FrameSlot): boolean =>
+    !!slot.view && contains(slot.view, inner) && elementAt(outer(slot)) === frame;
+  if (!isHit(slotOf(frame))) {
+    frame.scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });
+    const top = outer(slotOf(frame)).y - centreOf(viewBox()).y;
+    (scrollerAround(frame, "y") ?? rootScroller()).scrollBy({ top, behavior: "instant" });
+  }
+  const slot = slotOf(frame);
+  if (!isHit(slot)) throw covered(frame, outer(slot));
+  return slot;
+}

@@ -1,0 +1,141 @@
+/** Hears real input arrive, and keeps a tap from an element that it was not meant for. */
+import { listen, nextTask, Promise, startTimer, stopTimer } from "../builtins.ts";
+import { elementAt } from "../dom/geometry.ts";
+import { answersFor } from "../dom/widgets.ts";
+import type { InputSort, Receipt } from "../protocol.ts";
+import { mention } from "../read/describe.ts";
+import { elementOf } from "../refs/registry.ts";
+
+/** Safari holds a click back while it waits for a second tap. */
+const lateClickMs = 400;
+/** A disabled control gets pointer events, and no mouse events after them. */
+const lateMouseMs = 50;
+/** A shortcut that the system takes gives no `keyup`. */
+const lateKeyUpMs = 150;
+const longPressMs = 450;
+
+const presses = "pointerdown mousedown pointerup mouseup click dblclick auxclick contextmenu".split(" ");
+const touches = ["touchstart", "touchend", "touchcancel"];
+const others = ["pointercancel", "pointermove", "mousemove", "dragend", "drop", "keydown", "keyup"];
+
+class Expectation {
+  intercepted?: string;
+  received = false;
+  readonly done: Promise<void>;
+  readonly #listening = new AbortController();
+  #finish = (): void => {};
+  #timer?: number;
+  #pressedAt?: number;
+  #releases = 0;
+  #keysDown = 0;
+
+  constructor(
+    private readonly sort: InputSort,
+    private readonly key?: string,
+  ) {
+    this.done = new Promise((resolve) => (this.#finish = resolve));
+    const options = { capture: true, passive: false, signal: this.#listening.signal };
+    // A touch listener that may cancel slows scrolling, so these exist only while input is awaited.
+    for (const type of touches) listen(window, type, hear, options);
+  }
+
+  close(): void {
+    stopTimer(this.#timer);
+    this.#listening.abort();
+    this.#finish();
+  }
+
+  hear(event: Event): void {
+    const { type } = event;
+    if (this.sort === "key") return this.#key(type);
+    if (this.sort === "hover") return /move$/.test(type) ? this.#finishIn(0) : undefined;
+    if (/^(?:pointerdown|mousedown|touchstart)$/.test(type) && this.#pressedAt === undefined)
+      this.#press(event);
+    if (this.#pressedAt === undefined) return;
+    if (this.intercepted && !others.includes(type)) {
+      event.preventDefault();
+      event.stopImmediatePropagation();
+    }
+    if (this.sort !== "gesture") this.#tap(event, this.#pressedAt);
+    else if (/^(?:mouseup|dragend|touchend|touchcancel)$/.test(type)) this.#finishIn(0);
+    else if (type === "pointerup" || type === "drop") this.#finishIn(lateMouseMs);
+  }
+
+  #press(event: Event): void {
+    this.#pressedAt = event.timeStamp;
+    if (!this.key) return;
+    const { clientX: x, clientY: y } = (event as TouchEvent).touches?.[0] ?? (event as MouseEvent);
+    const hit = (event.composedPath()[0] as Element | undefined) ?? null;
+    try {
+      const target = elementOf(this.key);
+      if (answersFor(target, hit) || answersFor(target, elementAt({ x, y }))) return;
+    } catch {
+      // The target is gone, so whatever is there now is not it.
+    }
+    this.intercepted = hit instanceof Element ? mention(hit) : "the page";
+  }
+
+  #tap(event: Event, pressedAt: number): void {
+    const { type } = event;
+    const isTouch = (event as PointerEvent).pointerType === "touch";
+    if (type === "pointerup") this.#releases++;
+    const isLast = this.#releases >= (this.sort === "doubleTap" ? 2 : 1);
+    if (type === "contextmenu" && this.sort === "rightTap") this.#finishIn(lateMouseMs);
+    else if (type === "pointercancel" || type === "touchcancel" || type === "dragend") this.#finishIn(0);
+    else if (!isLast) return;
+    else if (type === "pointerup") this.#finishIn(isTouch ? lateClickMs : lateMouseMs);
+    else if (type === "mouseup" || type === "click") this.#finishIn(0);
+    else if (type === "touchend") {
+      const held = event.timeStamp - pressedAt > longPressMs;
+      void nextTask().then(() => (held || event.defaultPrevented) && this.#finishIn(0));
+    }
+  }
+
+  #key(type: string): void {
+    if (type === "keydown") this.#keysDown++;
+    else if (type === "keyup") this.#keysDown--;
+    else return;
+    this.#finishIn(this.#keysDown > 0 ? lateKeyUpMs : 0);
+  }
+
+  #finishIn(ms: number): void {
+    this.received = true;
+    stopTimer(this.#timer);
+    if (ms > 0) this.#timer = startTimer(this.#finish, ms);
+    else void nextTask().then(this.#finish);
+  }
+}
+
+let expected: Expectation | undefined;
+
+function hear(event: Event): void {
+  if (event.isTrusted) expected?.hear(event);
+}
+
+/** At document start, to be ahead of the page's own listeners; and again after `document.open` drops them. */
+export function hearInput(): void {
+  for (const type of [...presses, ...others]) listen(window, type, hear, true);
+}
+
+/** Ends the wait, so that a person's own input is never held back. */
+export function expectNothing(): void {
+  expected?.close();
+  expected = undefined;
+}
+
+export function expectInput(sort: InputSort, key?: string): void {
+  expectNothing();
+  hearInput();
+  expected = new Expectation(sort, key);
+}
+
+export async function receipt(maxMs: number): Promise<Receipt> {
+  const awaited = expected;
+  // This is a new document, so the input was received by the last one.
+  if (!awaited) return { received: true };
+  const timer = startTimer(() => awaited.close(), maxMs);
+  await awaited.done;
+  stopTimer(timer);
+  if (awaited === expected) expectNothing();
+  return { received: awaited.received, intercepted: awaited.intercepted };
+}

@@ -1,0 +1,50 @@
+/** Taken at document start, before the page can replace them. */
+export const { Map, Set, WeakMap, WeakSet, WeakRef, Promise, MutationObserver, MessageChannel } = window;
+export const { parse, stringify } = JSON;
+export const { apply } = Reflect;
+export const { from: listOf, isArray } = Array;
+// oxlint-disable-next-line no-eval -- running the caller's script is the purpose of `evaluate`.
+export const globalEval = window.eval;
+export const styleOf = window.getComputedStyle.bind(window);
+export const startTimer = window.setTimeout.bind(window);
+export const stopTimer = window.clearTimeout.bind(window);
+export const microtask = window.queueMicrotask.bind(window);
+export const now = performance.now.bind(performance);
+const requestFrame = window.requestAnimationFrame.bind(window);
+
+/** A DOM method as a plain function, which a form field of the same name cannot shadow either. */
+function detached<Owner, Name extends keyof Owner>(owner: Owner, name: Name) {
+  type Method = Extract<Owner[Name], (...args: never[]) => unknown>;
+  const method = owner[name] as Method;
+  return (target: Owner, ...args: Parameters<Method>): ReturnType<Method> =>
+    apply(method, target, args) as ReturnType<Method>;
+}
+
+export const boxOf = detached(Element.prototype, "getBoundingClientRect");
+export const attribute = detached(Element.prototype, "getAttribute");
+export const matches = detached(Element.prototype, "matches") as (element: Element, css: string) => boolean;
+export const listen = detached(EventTarget.prototype, "addEventListener");
+export const dispatch = detached(EventTarget.prototype, "dispatchEvent");
+
+export function pause(ms: number): Promise<void> {
+  return new Promise((resolve) => startTimer(resolve, ms));
+}
+
+/** Resolves once the tasks that are already queued have run. */
+export function nextTask(): Promise<void> {
+  return new Promise((resolve) => {
+    const { port1, port2 } = new MessageChannel();
+    port1.onmessage = () => resolve(port1.close());
+    port2.postMessage(0);
+  });
+}
+
+const slowestFrameMs = 100;
+
+/** Frames that are out of sight get no animation frames, so a timer stands behind. */
+export function nextFrame(): Promise<void> {
+  return new Promise((resolve) => {
+    requestFrame(() => resolve());
+    startTimer(resolve, slowestFrameMs);
+  });
+}

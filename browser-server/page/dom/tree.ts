@@ -1,0 +1,66 @@
+/** The tree as it is drawn: through open shadow roots and their slots. */
+import { listOf, matches, Set } from "../builtins.ts";
+
+export const isElement = (node: Node): node is Element => node.nodeType === 1;
+export const isText = (node: Node): node is Text => node.nodeType === 3;
+
+export function isTag<Tag extends keyof HTMLElementTagNameMap>(
+  element: Element,
+  tag: Tag,
+): element is HTMLElementTagNameMap[Tag] {
+  return element.localName === tag;
+}
+
+export function parentOf(node: Element | Text): Element | null {
+  return node.assignedSlot ?? node.parentElement ?? (node.parentNode as ShadowRoot | null)?.host ?? null;
+}
+
+export function childrenOf(element: Element): ArrayLike<Node> {
+  if (element.shadowRoot) return element.shadowRoot.childNodes;
+  const assigned = isTag(element, "slot") ? element.assignedNodes() : undefined;
+  return assigned?.length ? assigned : element.childNodes;
+}
+
+/** The element itself, or else the nearest one around it, that passes the test. */
+export function closest(
+  start: Element | null,
+  test: string | ((element: Element) => unknown),
+): Element | null {
+  for (let element = start; element; element = parentOf(element)) {
+    if (typeof test === "string" ? matches(element, test) : test(element)) return element;
+  }
+  return null;
+}
+
+export function encloses(outer: Element, inner: Element | null): boolean {
+  return closest(inner, (element) => element === outer) !== null;
+}
+
+/** A tree and all the open shadow trees inside it. */
+export function rootsIn(root: Document | ShadowRoot | Element): ParentNode[] {
+  const roots: ParentNode[] = [root];
+  const walker = document.createTreeWalker(root, NodeFilter.SHOW_ELEMENT);
+  for (let node: Node | null = root; node; node = walker.nextNode()) {
+    const { shadowRoot } = node as Element;
+    if (shadowRoot) roots.push(...rootsIn(shadowRoot));
+  }
+  return roots;
+}
+
+export function queryDeep(css: string, root: Document | Element = document): Element[] {
+  return rootsIn(root).flatMap((tree) => listOf(tree.querySelectorAll(css)));
+}
+
+export function activeElement(): Element | null {
+  let active = document.activeElement;
+  while (active?.shadowRoot?.activeElement) active = active.shadowRoot.activeElement;
+  return active;
+}
+
+/** The shadow roots that readings have come across. Observers and animations do not reach into them. */
+export const knownRoots = new Set<ShadowRoot>();
+
+export function liveRoots(): (Document | ShadowRoot)[] {
+  for (const root of knownRoots) if (!root.isConnected) knownRoots.delete(root);
+  return [document, ...knownRoots];
+}

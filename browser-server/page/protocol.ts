@@ -1,0 +1,142 @@
+/**
+ * What the server and the page script say to each other. Elements go by key, which names one item of
+ * one document; the server turns keys into refs. Coordinates are those of the frame that is called.
+ */
+import type { ErrorCode } from "../../core/errors.ts";
+import type { KeyStroke } from "../../core/screen/keys.ts";
+import type { Box, Point, Reading, RefNode, TextRun } from "../../core/screen/model.ts";
+
+/** Where a frame's viewport lies in its parent's. */
+export interface Placement extends Point {
+  scale: number;
+  /** The part of the frame that can be seen, in its own coordinates. */
+  view: Box | null;
+}
+
+/** An `iframe` element. */
+export interface FrameSlot extends Placement {
+  key: string;
+  name: string;
+}
+
+export interface FrameQuery {
+  scope: "screen" | "page";
+  within?: string;
+  mentioning?: string;
+  everyRef?: boolean;
+  markup?: boolean;
+  /** Given for a frame inside another. */
+  view?: Box | null;
+}
+
+export interface FrameReading extends Omit<Reading, "gaps"> {
+  /** Each frame's content belongs before the node at `index`. */
+  frames: (FrameSlot & { index: number; depth: number })[];
+  version: string;
+}
+
+export type InputSort = "tap" | "doubleTap" | "rightTap" | "hover" | "key" | "gesture";
+
+export interface Receipt {
+  received: boolean;
+  /** What the tap would have hit in place of its target. It was kept from the page. */
+  intercepted?: string;
+}
+
+export interface Tap {
+  point: Point;
+  count: number;
+  button: "left" | "right";
+  holdMs: number;
+}
+
+export interface Stroke {
+  from: Point;
+  to: Point;
+  durationMs: number;
+}
+
+export interface Scrolling {
+  direction: "up" | "down" | "left" | "right" | "top" | "bottom";
+  distance?: number;
+  within?: string;
+}
+
+export interface SentFile {
+  name: string;
+  type: string;
+  base64: string;
+}
+
+export interface Aftermath {
+  notes: string[];
+  /** A link was followed or a form sent, so a new document is probably on its way. */
+  leaving: boolean;
+}
+
+export interface PageApi {
+  /** Null when `knownVersion` still holds. */
+  read(query: FrameQuery, knownVersion?: string): FrameReading | null;
+  describe(key: string, view?: Box | null): RefNode;
+  select(selector: string, limit: number, view?: Box | null): { nodes: RefNode[]; total: number };
+  focused(view?: Box | null): RefNode | null;
+  /** What can be seen, and the whole page. */
+  extent(): { view: Box; page: Box; pixelRatio: number };
+  nextChange(maxMs: number): Promise<void>;
+  quietFor(stabilityMs: number, maxMs: number): Promise<boolean>;
+  textRuns(): TextRun[];
+  html(): string;
+  /** A null key keeps its number, for an element of another frame. */
+  drawMarks(keys: (string | null)[]): void;
+  showMarks(shown: boolean): void;
+
+  frames(): FrameSlot[];
+  /** The frame under a point, or else the one with the focus. */
+  frameAt(point?: Point): FrameSlot | null;
+  placeFrame(key: string): FrameSlot;
+  introduce(token: string): void;
+  frameToken(key: string): Promise<string | null>;
+
+  reach(key: string): Promise<RefNode & { tap: Point }>;
+  /** Brings a point of a child frame under a finger, and gives the frame's place then. */
+  reachInFrame(key: string, point: Point): FrameSlot;
+  expectInput(sort: InputSort, key?: string): void;
+  receipt(maxMs: number): Promise<Receipt>;
+  tap(tap: Tap, key?: string): Promise<void>;
+  hover(point: Point): void;
+  drag(stroke: Stroke): Promise<void>;
+  swipe(stroke: Stroke): Promise<void>;
+  /** False when the page did nothing with it. */
+  pinch(centre: Point, scale: number, durationMs: number): Promise<boolean>;
+  press(stroke: KeyStroke): void;
+  /** Whether a person would tap the element before typing into it. */
+  needsTap(key: string): boolean;
+  focus(key: string): void;
+  enter(key: string, text: string, replace: boolean): Promise<string | null>;
+  /** Whether the page handled the paste itself. */
+  paste(key: string | null, text: string, files: SentFile[]): boolean;
+  upload(key: string | null, files: SentFile[]): "input" | "drop";
+  choose(key: string, choices: string[]): string | null;
+  scroll(request: Scrolling): Point;
+
+  /** `quiet`: the script touched nothing, so there is nothing to wait for. */
+  evaluate(script: string): Evaluated | Promise<Evaluated>;
+  /** Calls a function, given as source, with an element (the root, for null), an argument and `keyOf`. */
+  apply(key: string | null, source: string, argument: unknown): unknown;
+  /** Waits for what the action started; in a `fresh` document, for what its loading started. */
+  settle(maxMs: number, fresh: boolean): Promise<Aftermath>;
+}
+
+export interface Evaluated {
+  value: unknown;
+  quiet: boolean;
+}
+
+export interface Call {
+  method: keyof PageApi;
+  args: unknown[];
+  /** The action under way, or 0. */
+  action: number;
+}
+
+export type Reply = { value?: unknown; failure?: { code: ErrorCode; message: string; hint?: string } };

@@ -1,0 +1,72 @@
+/** A first glance at the screen, which lets a reading skip all that lies off it. */
+import { overlap, type Box, type Point } from "../../../core/screen/model.ts";
+import { boxOf, listOf, Map, Set, styleOf } from "../builtins.ts";
+import { elementAt } from "../dom/geometry.ts";
+import { closest, parentOf } from "../dom/tree.ts";
+import { controls } from "./roles.ts";
+
+/** Past this many elements, nothing is done for each one of them. */
+const largePage = 5000;
+const floaters = "dialog,[role=dialog],[role=alert],[role=status],[aria-live],[style*=fixed],iframe";
+const everything = document.getElementsByTagName("*");
+
+export interface Survey {
+  /** Elements with something on screen inside them, wherever their own box is. */
+  occupied: Set<Element>;
+  /** While a modal is up, the layers that a finger can still reach. */
+  layers?: Set<Element>;
+  /** Every control and its box; left out on a large page. */
+  controls?: { element: Element; box: Box }[];
+  /** What lies under a grid of points. */
+  hits: Element[];
+}
+
+function gridOver({ x, y, width, height }: Box, columns: number, rows: number): Point[] {
+  return listOf({ length: columns * rows }, (_, index) => ({
+    x: x + 8 + ((width - 16) * (index % columns)) / (columns - 1),
+    y: y + 8 + ((height - 16) * Math.floor(index / columns)) / (rows - 1),
+  }));
+}
+
+export const hitsOver = (view: Box, columns = 3, rows = 5): Element[] =>
+  gridOver(view, columns, rows).flatMap((point) => elementAt(point) ?? []);
+
+function isLayer(element: Element): boolean {
+  return element.matches('dialog[open],[aria-modal="true"]') || styleOf(element).position === "fixed";
+}
+
+/** A modal is up when every point of the screen lies in a fixed layer, and one of them spans it. */
+export function layersOver(hits: Element[], view: Box): Set<Element> | undefined {
+  const layers = new Set<Element>();
+  for (const hit of new Set(hits)) {
+    const layer = closest(hit, isLayer);
+    if (!layer) return undefined;
+    layers.add(layer);
+  }
+  const spans = (layer: Element): boolean =>
+    boxOf(layer).height >= 0.9 * view.height || layer.localName === "dialog";
+  return [...layers].some(spans) ? layers : undefined;
+}
+
+export function survey(view: Box): Survey {
+  const isLarge = everything.length > largePage;
+  const hits = view.width > 0 ? hitsOver(view, 3, isLarge ? 5 : 8) : [];
+  const occupied = new Set<Element>();
+  const occupy = (start: Element): unknown =>
+    closest(start, (element) => occupied.has(element) || !occupied.add(element));
+  hits.forEach(occupy);
+  if (isLarge) return { occupied, hits, layers: layersOver(hits, view) };
+
+  const boxes = new Map<Element, Box>();
+  for (const element of document.querySelectorAll(`${controls},${floaters}`)) {
+    const box = boxOf(element);
+    if (overlap(box, view)) occupy(parentOf(element) ?? element);
+    else if (box.width > 1 && !element.matches(floaters)) boxes.set(element, box);
+  }
+  return {
+    occupied,
+    hits,
+    layers: layersOver(hits, view),
+    controls: listOf(boxes, ([element, box]) => ({ element, box })),
+  };
+}

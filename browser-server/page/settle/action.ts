@@ -1,0 +1,195 @@
+/** One action in this document: what it touched, and the wait for what it started. */
+import { overlap } from "../../../core/screen/model.ts";
+import { shorten } from "../../../core/screen/text.ts";
+import {
+  boxOf,
+  listen,
+  MutationObserver,
+  nextFrame,
+  nextTask,
+  now,
+  Promise,
+  Set,
+  startTimer,
+  stopTimer,
+} from "../builtins.ts";
+import { isDrawn, viewBox } from "../dom/geometry.ts";
+import { isElement, liveRoots } from "../dom/tree.ts";
+import type { Aftermath } from "../protocol.ts";
+import { mention } from "../read/describe.ts";
+import { allMutations } from "../read/freshness.ts";
+import { wordsIn } from "../read/names.ts";
+import { finiteAnimations } from "./animations.ts";
+import { tracking } from "./causes.ts";
+
+/** Timers, frames and animations are followed for this long after the input or the last response. */
+const horizonMs = 1200;
+/** Changes of unknown origin may be a socket's or a worker's, which never stop. */
+const maxUnexplainedFrames = 3;
+const loadRequestsMs = 1000;
+const maxNotes = 5;
+const liveRegions = '[aria-live]:not([aria-live="off"]),[role=alert],[role=status],[role=log],output';
+const signs = [
+  "click",
+  "submit",
+  "focusin",
+  "focusout",
+  "input",
+  "change",
+  "invalid",
+  "beforeunload",
+  "popstate",
+];
+
+class Action {
+  readonly startedAt = now();
+  readonly scroll = `${scrollX} ${scrollY}`;
+  readonly url = location.href;
+  readonly events: Event[] = [];
+  readonly announced = new Set<Element>();
+  mutated = false;
+  /** Some timer, frame callback or response of the action's has run. */
+  progressed = false;
+}
+
+let action = new Action();
+const observer = new MutationObserver(onMutations);
+
+function onMutations(records: MutationRecord[]): void {
+  if (tracking.running && tracking.running.action !== tracking.action) return;
+  for (const { target, addedNodes, type } of records.slice(0, 200)) {
+    if (addedNodes[0]?.nodeName === "ATL-RULER") continue;
+    action.mutated = true;
+    if (type === "attributes") continue;
+    for (const node of [target, ...addedNodes].slice(0, 10)) {
+      const region = (isElement(node) ? node : node.parentElement)?.closest(liveRegions);
+      if (region) action.announced.add(region);
+    }
+  }
+}
+
+function onSign(event: Event): void {
+  if (tracking.action !== 0 && action.events.length < 100) action.events.push(event);
+}
+
+/** Every call from the server names the action under way, so beginning one costs no round trip. */
+export function follow(id: number): void {
+  if (id === tracking.action) return;
+  observer.disconnect();
+  Object.assign(tracking, { action: id, running: undefined });
+  tracking.timers.clear();
+  if (id === 0) return;
+  action = new Action();
+  for (const root of liveRoots()) observer.observe(root, allMutations);
+  for (const type of signs) listen(window, type, onSign, true);
+}
+
+function ownRequests(fresh: boolean): string[] {
+  const loading = fresh && now() - action.startedAt < loadRequestsMs;
+  return [...tracking.requests].flatMap(([cause, url]) =>
+    cause.action === tracking.action || loading ? url : [],
+  );
+}
+
+/** An animation may be dated to the frame before the input. */
+const frameMs = 17;
+
+function ownAnimations(): Animation[] {
+  return finiteAnimations().filter(
+    ({ startTime }) => startTime === null || Number(startTime) >= action.startedAt - frameMs,
+  );
+}
+
+/** Whether the action has so far touched nothing and started nothing. */
+export function isQuiet(): boolean {
+  const moved = action.scroll !== `${scrollX} ${scrollY}` || action.url !== location.href;
+  const started = tracking.timers.size > 0 || ownRequests(false).length > 0;
+  return !hasMutated() && !moved && !started && action.events.length === 0;
+}
+
+function progressWithin(ms: number): Promise<void> {
+  return new Promise((resolve) => {
+    const timer = startTimer(resolve, ms);
+    tracking.onProgress = () => {
+      action.progressed = true;
+      resolve(stopTimer(timer));
+    };
+  });
+}
+
+function leaves(event: Event): boolean {
+  if (event.defaultPrevented) return false;
+  if (event.type === "beforeunload") return true;
+  const { target } = event;
+  if (event.type === "submit")
+    return (
+      target instanceof HTMLFormElement &&
+      target.getAttribute("method") !== "dialog" &&
+      !target.getAttribute("target")
+    );
+  if (event.type !== "click" || !(target instanceof Element)) return false;
+  const link = target.closest("a[href]");
+  if (!(link instanceof HTMLAnchorElement) || !/^https?:$/.test(link.protocol) || link.isContentEditable)
+    return false;
+  return !(link.href.includes("#") && link.href.split("#")[0] === location.href.split("#")[0]);
+}
+
+function notes(unfinished: string[]): string[] {
+  const invalid = action.events.flatMap(({ type, target }) => {
+    const field = target as HTMLInputElement;
+    return type === "invalid" && field.validationMessage
+      ? `${mention(field)} is invalid: ${field.validationMessage}`
+      : [];
+  });
+  const view = viewBox();
+  const announced = [...action.announced].flatMap((region) => {
+    const isSeen = isDrawn(region) && overlap(boxOf(region), view);
+    const words = isSeen || region.getClientRects().length === 0 ? "" : wordsIn(region);
+    return words ? `Announced off screen: ${shorten(words, 200)}` : [];
+  });
+  const waiting = unfinished.map(
+    (url) => `Still waiting for ${shorten(url.split("?")[0] || "a request", 100)}.`,
+  );
+  return [invalid, announced, waiting].flatMap((kind) => [...new Set(kind)].slice(0, maxNotes));
+}
+
+export async function settle(maxMs: number, fresh: boolean): Promise<Aftermath> {
+  const mine = action;
+  const endsAt = now() + maxMs;
+  let horizon = now() + horizonMs;
+  let unexplained = 0;
+  let animations: Animation[] | undefined;
+  tracking.onProgress = () => void (mine.progressed = true);
+
+  while (mine === action && tracking.action !== 0 && now() < endsAt) {
+    if (ownRequests(fresh).length > 0) {
+      await progressWithin(Math.min(endsAt - now(), fresh ? frameMs : 100));
+      horizon = now() + horizonMs;
+      animations = undefined;
+      continue;
+    }
+    if (now() > horizon || (fresh && !animations && !mine.mutated)) break;
+    if (tracking.timers.size > 0) {
+      await progressWithin(horizon - now());
+      animations = undefined;
+      continue;
+    }
+    Object.assign(mine, { mutated: false, progressed: false });
+    // Scroll events and observers run in the next frame; frameworks render in the next task.
+    await nextFrame();
+    await nextTask();
+    if (tracking.timers.size > 0 || ownRequests(fresh).length > 0) continue;
+    animations =
+      !animations || mine.mutated ? ownAnimations() : animations.filter((it) => it.playState === "running");
+    if (animations.length > 0) continue;
+    if (!mine.mutated || (!mine.progressed && ++unexplained > maxUnexplainedFrames)) break;
+  }
+  const aftermath = { notes: notes(ownRequests(false)), leaving: mine.events.some(leaves) };
+  if (mine === action) follow(0);
+  return aftermath;
+}
+
+export function hasMutated(): boolean {
+  onMutations(observer.takeRecords());
+  return action.mutated;
+}
