@@ -10,6 +10,6 @@ export async function writeCatalogs(folder: string): Promise<void> {
     const lines = Object.values(describePort(port)).map(
       (spec) => `${looseName(spec.method)}\t${JSON.stringify(spec)}`,
     );
-    await writeFile(join(folder, catalogFile(port)), lines.join("\n"));
+    await writeFile(join(folder, catalogFile(port)), `\n${lines.join("\n")}\n`);
   }
 }

@@ -9,14 +9,19 @@ async function run(call: Call, sink: PictureSink): Promise<Report> {
   return reportCall(call, await sendCall(call), sink);
 }
 
-/** Runs one command of a server, and prints its reply. */
-export async function callCommand(spec: CommandSpec, words: string[]): Promise<void> {
+function print(stream: NodeJS.WriteStream, text: string): Promise<unknown> {
+  return new Promise((resolve) => stream.write(`${text}\n`, resolve));
+}
+
+/** Runs one command of a server, prints its reply and exits. */
+export async function callCommand(spec: CommandSpec, words: string[]): Promise<never> {
   const { json, ...call } = await parseCall(spec, words);
   const { envelope, text, error } = await run(call, async (picture, out) =>
     json && out === undefined ? picture.whole : savePicture(picture, out),
   );
   const output = json ? JSON.stringify(envelope) : text;
-  if (output) process.stdout.write(`${output}\n`);
-  if (error) process.stderr.write(`${error}\n`);
-  if (!envelope.success) process.exitCode = 1;
+  if (output) await print(process.stdout, output);
+  if (error) await print(process.stderr, error);
+  // Sooner than letting Node put the connection away and wind down.
+  process.exit(envelope.success ? 0 : 1);
 }

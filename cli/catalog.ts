@@ -4,11 +4,11 @@ import { builtFile } from "../core/built-file.ts";
 import type { PortName } from "../core/envelope.ts";
 import { AtlError } from "../core/errors.ts";
 
-const loaded: Partial<Record<PortName, string[]>> = {};
+const loaded: Partial<Record<PortName, Buffer>> = {};
 
-/** The build writes these lines, so that a call loads no definitions and parses only its own. */
-function linesOf(port: PortName): string[] {
-  return (loaded[port] ??= readFileSync(builtFile(catalogFile(port)), "utf8").split("\n"));
+/** The build writes these lines, so that a call loads no definitions and decodes only its own. */
+function linesOf(port: PortName): Buffer {
+  return (loaded[port] ??= readFileSync(builtFile(catalogFile(port))));
 }
 
 function specIn(line: string): CommandSpec {
@@ -16,18 +16,15 @@ function specIn(line: string): CommandSpec {
 }
 
 export function catalogOf(port: PortName): Catalog {
-  return Object.fromEntries(
-    linesOf(port)
-      .map(specIn)
-      .map((spec) => [spec.method, spec]),
-  );
+  const specs = linesOf(port).toString().trim().split("\n").map(specIn);
+  return Object.fromEntries(specs.map((spec) => [spec.method, spec]));
 }
 
 /** A command that only the native port has needs no `native` before it. */
 export function lookUp(port: PortName, method: string): CommandSpec | undefined {
-  const key = `${looseName(method)}\t`;
-  const line = linesOf(port).find((candidate) => candidate.startsWith(key));
-  if (line) return specIn(line);
+  const lines = linesOf(port);
+  const start = lines.indexOf(`\n${looseName(method)}\t`);
+  if (start >= 0) return specIn(lines.toString("utf8", start, lines.indexOf("\n", start + 1)));
   return port === "browser" ? lookUp("native", method) : undefined;
 }
 

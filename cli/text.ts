@@ -7,7 +7,7 @@ const prose = ["outline", "changes", "content", "html"];
 
 /** Page text must not move the cursor or recolour the terminal that shows it. */
 function printable(text: string): string {
-  return text.replace(/[^\P{Cc}\n\t]/gu, (control) => (control === "\r" ? "" : "\ufffd"));
+  return text.replace(/[^\t\n -~\xa0-\uffff]/g, (control) => (control === "\r" ? "" : "\ufffd"));
 }
 
 function isRecord(value: unknown): value is Fields {
