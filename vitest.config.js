@@ -14,6 +14,10 @@ export default defineConfig({
           exclude: ["test/{opt-in,outside}/**"],
         },
       },
+      // These are long or need more than `npm test` installs, so they run only when named.
+      ...(process.argv.some((word) => word.includes("opt-in"))
+        ? [{ test: { ...test, name: "opt-in", include: ["test/opt-in/**/*.test.ts"] } }]
+        : []),
     ],
   },
 });
