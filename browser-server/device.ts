@@ -35,6 +35,8 @@ export interface DeviceProfile extends EventEmitter<ProfileEvents> {
 export interface PageEvents {
   dialog: [Dialog];
   dialogClosed: [];
+  /** What began as a navigation may turn out to be this; `download` follows when it is over. */
+  downloading: [url: string];
   download: [{ url: string; path: string; error?: string }];
   /** The device stopped a page or frame from loading this URL, as its domain is not allowed. */
   refused: [url: string];

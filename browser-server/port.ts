@@ -1,18 +1,110 @@
-import type { Deadline } from "../core/deadline.ts";
+import { Deadline } from "../core/deadline.ts";
+import { AtlError } from "../core/errors.ts";
 import type { Hub } from "../core/hub.ts";
+import { limits } from "../core/limits.ts";
 import type { Address, Port, PortStatus } from "../core/port.ts";
 import type { BrowserDevice } from "./device.ts";
-import type { WebScreen } from "./screen/web-screen.ts";
-import type { Session } from "./tabs/session.ts";
+import { WebScreen } from "./screen/web-screen.ts";
+import { Session } from "./tabs/session.ts";
 import type { Tab } from "./tabs/tab.ts";
 
-export declare class BrowserPort implements Port<WebScreen> {
-  constructor(device: BrowserDevice, hub: Hub);
-  readonly name: "browser";
-  started(): Promise<void>;
-  status(): Promise<PortStatus>;
-  session(name: string | undefined, deadline: Deadline): Promise<Session>;
-  screen(address: Address, deadline: Deadline): Promise<WebScreen>;
-  screenOf(tab: Tab): WebScreen;
-  close(): Promise<void>;
+const defaultName = "default";
+const shutdownMs = 10_000;
+
+/** The browser server: its sessions, their tabs, and a screen for each. */
+export class BrowserPort implements Port<WebScreen> {
+  readonly name = "browser";
+  current: Session;
+  readonly #default: Session;
+  readonly #sessions = new Map<string, Session>();
+  readonly #screens = new WeakMap<Tab, WebScreen>();
+
+  constructor(
+    private readonly device: BrowserDevice,
+    private readonly hub: Hub,
+  ) {
+    this.current = this.#default = new Session(defaultName, true, device, hub);
+    this.#sessions.set(defaultName, this.#default);
+  }
+
+  started(): Promise<void> {
+    return this.device.started();
+  }
+
+  async status(): Promise<PortStatus> {
+    return this.device.status();
+  }
+
+  sessions(): Session[] {
+    return [...this.#sessions.values()];
+  }
+
+  /** The session of that name, or the current one, ready for use. */
+  async session(name: string | undefined, deadline: Deadline): Promise<Session> {
+    const session = this.sessionNamed(name);
+    await session.ready(deadline);
+    return session;
+  }
+
+  sessionNamed(name: string | undefined): Session {
+    const session = name === undefined ? this.current : this.#sessions.get(name);
+    if (session) return session;
+    throw new AtlError(
+      "not_found",
+      `No session named ${JSON.stringify(name)} is open.`,
+      `Open it with \`createSession\`. Open now: ${[...this.#sessions.keys()].join(", ")}.`,
+    );
+  }
+
+  /** A tab id is enough to find a tab in any session. */
+  async tab({ session: name, tabId }: Address, deadline: Deadline): Promise<Tab> {
+    if (name === undefined && tabId !== undefined)
+      name = this.sessions().find((session) => session.tabs().some(({ id }) => id === tabId))?.name;
+    return (await this.session(name, deadline)).tab(tabId, deadline);
+  }
+
+  async screen(address: Address, deadline: Deadline): Promise<WebScreen> {
+    return this.screenOf(await this.tab(address, deadline));
+  }
+
+  screenOf(tab: Tab): WebScreen {
+    const screen = this.#screens.get(tab) ?? new WebScreen(tab, this.hub);
+    this.#screens.set(tab, screen);
+    return screen;
+  }
+
+  async createSession(name: string, ephemeral: boolean, deadline: Deadline): Promise<Session> {
+    if (this.#sessions.has(name)) {
+      const hint = "Use it with `switchSession`, or with the `session` parameter.";
+      throw new AtlError("already_exists", `Session ${name} is already open.`, hint);
+    }
+    if (this.#sessions.size >= limits.sessions) {
+      const message = `At most ${limits.sessions} sessions can be open.`;
+      throw new AtlError("limit_reached", message, "Close one with `closeSession`.");
+    }
+    const session = new Session(name, ephemeral, this.device, this.hub);
+    this.#sessions.set(name, session);
+    await session.ready(deadline).catch((error: unknown) => {
+      this.#sessions.delete(name);
+      throw error;
+    });
+    return session;
+  }
+
+  async closeSession(session: Session, deadline: Deadline): Promise<void> {
+    if (session === this.#default) {
+      const hint = "Use `clearState` to log out of everything in it.";
+      throw new AtlError("bad_request", "The default session cannot be closed.", hint);
+    }
+    this.#sessions.delete(session.name);
+    if (session === this.current) this.current = this.#default;
+    await session.close(deadline);
+  }
+
+  async close(): Promise<void> {
+    const deadline = new Deadline(shutdownMs);
+    await Promise.allSettled(this.sessions().map((session) => deadline.race(session.close(deadline))));
+    deadline.release();
+    await this.device.close();
+  }
 }

@@ -50,6 +50,11 @@ export class Target {
     if (!this.#ended) this.transmit(method, params);
   }
 
+  /** Like `post`, but a result is handled before any event that follows it, as a promise's would not be. */
+  call<M extends Method>(method: M, params: ParamsOf<M>, resolve: (result: ResultOf<M>) => void): void {
+    if (!this.#ended) this.#pending.set(this.transmit(method, params), { method, resolve, reject() {} });
+  }
+
   settle({ id, result, error }: Reply): void {
     const call = this.#pending.get(id);
     this.#pending.delete(id);

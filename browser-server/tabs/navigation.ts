@@ -1,3 +1,5 @@
+import type { AtlError } from "../../core/errors.ts";
+
 /** Where a tab's top frame stands. */
 export class Navigation {
   /**
@@ -11,4 +13,30 @@ export class Navigation {
   documents = 0;
   /** The HTTP status of the document shown, if it has one. */
   status: number | undefined;
+  /** The latest navigation. Its `status` is known before its document is. */
+  latest: { url?: string; status?: number; failure?: AtlError } = {};
+
+  begin(url?: string): void {
+    if (this.phase !== "requesting") {
+      this.phase = "requesting";
+      this.started++;
+      this.latest = {};
+    }
+    this.latest.url = url ?? this.latest.url;
+  }
+
+  commit(): void {
+    this.begin();
+    this.phase = "parsing";
+    this.documents++;
+    this.status = this.latest.status;
+  }
+
+  /** Ends a navigation that brought no document. False if none was waiting for one. */
+  abandon(failure?: AtlError): boolean {
+    if (this.phase !== "requesting") return false;
+    this.phase = "idle";
+    this.latest.failure = failure;
+    return true;
+  }
 }

@@ -1,12 +1,21 @@
 import { EventEmitter } from "node:events";
 import type { Deadline } from "../../core/deadline.ts";
+import { AtlError, hasCode } from "../../core/errors.ts";
 import type { Dialog } from "../../core/screen/model.ts";
 import type { DevicePage } from "../device.ts";
+import { evaluateOn } from "../inspector/evaluate.ts";
 import type { Frame } from "../inspector/frames.ts";
 import type { Method, ParamsOf, ProtocolEvents, ResultOf } from "../inspector/protocol.ts";
-import type { Target } from "../inspector/target.ts";
-import type { Navigation } from "./navigation.ts";
+import { DocumentGone, type Target } from "../inspector/target.ts";
+import { Activity } from "./activity.ts";
+import { Attachment } from "./attachment.ts";
+import { dialogOpen, tabClosed } from "./failures.ts";
+import { NavigationTracker } from "./navigation-tracker.ts";
+import { Navigation } from "./navigation.ts";
+import { Navigator, type Destination } from "./navigator.ts";
+import { Recovery, type Cause } from "./recovery.ts";
 import type { Session } from "./session.ts";
+import { Watchdog } from "./watchdog.ts";
 
 export interface TabEvents {
   /** Post set-up for a new target here: it runs before the target loads anything. */
@@ -15,6 +24,8 @@ export interface TabEvents {
   document: [];
   /** Its load event fired. */
   loaded: [];
+  /** The URL changed within the document. */
+  moved: [];
   /** Anything that `until` may be waiting for changed: navigation, frames, notes, the URL. */
   change: [];
   closed: [];
@@ -26,46 +37,289 @@ export interface EvaluateOptions {
   userGesture?: boolean;
 }
 
+/** A page that is silent for this long, and has cost a caller its deadline or is being left, is restarted. */
+const hungAfterMs = 3000;
+/** After this many dialogs from one document, navigating away no longer waits for an answer. */
+const dialogStorm = 5;
+
 /**
  * One page, through process swaps and crashes. Whatever takes a `Deadline` fails at once with
  * `dialog_open`, `page_crashed`, `device_lost` or `not_found` (closed), with `page_hung` at the
  * deadline, and with `DocumentGone` when its document or frame goes away first.
  */
-export declare class Tab extends EventEmitter<TabEvents> {
-  readonly id: string;
-  readonly page: DevicePage;
-  readonly session: Session;
-  /** A helper tab, which no caller sees. */
-  readonly hidden: boolean;
-  readonly navigation: Navigation;
-  readonly url: string;
-  readonly title: string;
-  readonly closed: boolean;
+export class Tab extends EventEmitter<TabEvents> {
+  readonly navigation = new Navigation();
+  readonly activity: Activity;
+  /** Of the document shown, not of one that is being requested. */
+  url: string;
   /** The dialog that is known to be open. */
-  readonly dialog: Dialog | undefined;
-  /** The current target, once attached. */
-  readonly target: Target | undefined;
+  dialog: Dialog | undefined;
+  readonly #attachment: Attachment;
+  readonly #tracker: NavigationTracker;
+  readonly #navigator: Navigator;
+  readonly #watchdog = new Watchdog(this);
+  readonly #recovery = new Recovery(this);
+  readonly #calls = new WeakMap<Deadline, Promise<void>>();
+  /** How to reject each script under way, with its frame unless that is the top one. */
+  readonly #evaluating = new Map<(error: AtlError) => void, Frame | undefined>();
+  #ended: AtlError | undefined;
+  #seemedHung = false;
+  #dialogsShown = 0;
 
-  send<M extends Method>(method: M, params: ParamsOf<M>, deadline: Deadline): Promise<ResultOf<M>>;
+  constructor(
+    readonly id: string,
+    readonly page: DevicePage,
+    readonly session: Session,
+    /** A helper tab, which no caller sees. */
+    readonly hidden: boolean,
+  ) {
+    super();
+    this.setMaxListeners(0);
+    this.url = page.url;
+    this.activity = new Activity(this);
+    this.#attachment = new Attachment(page, session.hub.settings.allowedDomains)
+      .on("created", (target) => this.emit("target", target))
+      .on("change", () => this.#framesChanged())
+      .on("dropped", () => this.#detach(inspectorDropped()));
+    this.#tracker = new NavigationTracker(this, this.#attachment);
+    this.#navigator = new Navigator(this, this.#tracker);
+    this.on("document", () => this.#documentChanged());
+    page.on("changed", () => this.#pageChanged());
+    page.on("dialog", (dialog) => this.#dialogOpened(dialog));
+    page.on("dialogClosed", () => this.#dialogClosed());
+    page.on("crashed", () => this.#lose("crashed"));
+    page.on("closed", () => this.end(tabClosed(id)));
+  }
+
+  get title(): string {
+    return this.page.title;
+  }
+
+  get closed(): boolean {
+    return this.#ended !== undefined;
+  }
+
+  /** The current target, once attached. */
+  get target(): Target | undefined {
+    return this.#attachment.target;
+  }
+
+  async send<M extends Method>(method: M, params: ParamsOf<M>, deadline: Deadline): Promise<ResultOf<M>> {
+    const target = await this.#ready(deadline);
+    return this.guard(target.send(method, params), deadline);
+  }
+
   /** Events of every target, provisional ones too. Gives the function that unsubscribes. */
   onProtocol<E extends keyof ProtocolEvents>(
     event: E,
     listener: (params: ProtocolEvents[E], target: Target) => void,
-  ): () => void;
+  ): () => void {
+    return this.#attachment.onProtocol(event, listener);
+  }
+
   /** The top frame first, and parents before their children. */
-  frames(): Frame[];
-  /** Awaits the expression and gives its JSON value; a throw is `script_error`. A primitive costs one round trip, all else two. */
-  evaluate(expression: string, deadline: Deadline, options?: EvaluateOptions): Promise<unknown>;
+  frames(): Frame[] {
+    return this.target ? this.#attachment.framesOf(this.target).list() : [];
+  }
+
+  /** Awaits the expression and gives its JSON value; a throw is `script_error`. */
+  async evaluate(expression: string, deadline: Deadline, options: EvaluateOptions = {}): Promise<unknown> {
+    const target = await this.#ready(deadline);
+    const frame = options.frame?.parentId === undefined ? undefined : options.frame;
+    if (frame && !this.#isLive(frame)) throw new DocumentGone();
+    const params = { expression, contextId: frame?.contextId, emulateUserGesture: options.userGesture };
+    const value = new Promise((resolve, reject) => {
+      // WebKit never answers for a promise whose document has gone.
+      this.#evaluating.set(reject, frame);
+      void evaluateOn(target, params)
+        .then(resolve, reject)
+        .finally(() => this.#evaluating.delete(reject));
+    });
+    return this.guard(value, deadline);
+  }
+
   /** Bounds any wait on this page, failing as `send` does. */
-  guard<T>(work: Promise<T>, deadline: Deadline): Promise<T>;
+  async guard<T>(work: Promise<T>, deadline: Deadline): Promise<T> {
+    const guarded = this.#watchdog.guard(work, deadline);
+    const obstacle = this.#ended ?? this.#recovery.error ?? (this.dialog && dialogOpen(this.dialog));
+    if (obstacle) this.#watchdog.interrupt(obstacle);
+    try {
+      return await guarded;
+    } catch (error) {
+      if (hasCode(error, "page_hung")) this.#seemedHung = true;
+      if (hasCode(error, "page_crashed")) this.#recovery.heardBy(deadline);
+      if (error === this.#ended) this.session.lossHeard();
+      throw error;
+    }
+  }
+
   /** Waits until the condition holds, asking at each `change`. False if `maxMs` passes first. */
-  until(condition: () => boolean, deadline: Deadline, maxMs?: number): Promise<boolean>;
-  /** Navigates and waits for the page; fails with `navigation_failed`. The URL must come from `openableUrl`. */
-  navigate(to: URL | "back" | "forward" | "reload", deadline: Deadline): Promise<unknown>;
+  async until(condition: () => boolean, deadline: Deadline, maxMs?: number): Promise<boolean> {
+    if (condition()) return true;
+    let check = (): void => {};
+    let timer: NodeJS.Timeout | undefined;
+    const outcome = new Promise<boolean>((resolve) => {
+      check = () => void (condition() && resolve(true));
+      if (maxMs !== undefined) timer = setTimeout(resolve, maxMs, false);
+    });
+    this.on("change", check);
+    try {
+      return await this.guard(outcome, deadline);
+    } finally {
+      this.off("change", check);
+      clearTimeout(timer);
+    }
+  }
+
+  /** Navigates and waits for the page; fails with `navigation_failed`. A URL must come from `openableUrl`. */
+  async navigate(to: Destination, deadline: Deadline): Promise<void> {
+    const isLeaving = to instanceof URL;
+    if (isLeaving && this.dialog && this.#dialogsShown >= dialogStorm) this.#lose("kept opening dialogs");
+    await this.#ready(deadline, isLeaving);
+    if (isLeaving && !(await this.#responds(deadline))) await this.#ready(deadline, true);
+    await this.#navigator.go(to, deadline);
+  }
+
   /** Waits for a navigation under way, if any: for its document, then briefly for its load event. */
-  settled(deadline: Deadline): Promise<void>;
+  settled(deadline: Deadline): Promise<void> {
+    return this.#navigator.settled(deadline);
+  }
+
+  /** Waits for the navigation that the last action led to, finished or not, or else for the next one. */
+  async arrived(deadline: Deadline): Promise<void> {
+    await this.#ready(deadline);
+    await this.#navigator.arrived(deadline);
+  }
+
+  /** Attaches ahead of any command, so that a page's first requests are seen. */
+  async attach(deadline: Deadline): Promise<void> {
+    await this.#attachment.open(deadline);
+  }
+
   /** Keeps a sentence for the next `changes`. */
-  note(sentence: string): void;
-  takeNotes(): string[];
-  close(deadline: Deadline): Promise<void>;
+  note(sentence: string): void {
+    this.activity.note(sentence);
+  }
+
+  takeNotes(): string[] {
+    return this.activity.takeNotes();
+  }
+
+  async close(deadline: Deadline): Promise<void> {
+    if (!this.closed) await this.page.close(deadline);
+    this.end(tabClosed(this.id));
+  }
+
+  /** The page has gone for good. */
+  end(reason: AtlError): void {
+    if (this.#ended) return;
+    this.#ended = reason;
+    this.dialog = undefined;
+    this.#detach(reason);
+    this.emit("closed");
+  }
+
+  async #ready(deadline: Deadline, isLeaving = false): Promise<Target> {
+    deadline.check();
+    if (this.#ended) throw this.#ended;
+    if (!this.#calls.has(deadline)) this.#calls.set(deadline, this.#beginCall(deadline));
+    await this.#calls.get(deadline);
+    if (this.#recovery.error) await this.#recovery.run(deadline, isLeaving);
+    if (this.dialog) throw dialogOpen(this.dialog);
+    if (!this.target) {
+      await this.guard(this.#attachment.open(deadline), deadline);
+      await this.until(() => this.target !== undefined, deadline);
+    }
+    deadline.check();
+    return this.target ?? this.#ready(deadline, isLeaving);
+  }
+
+  async #beginCall(deadline: Deadline): Promise<void> {
+    this.#navigator.callBegan(deadline);
+    await this.page.wake(deadline).catch((error: unknown) => Promise.reject(this.#ended ?? error));
+    // On Safari a person, or the native port, may have answered it unseen.
+    if (this.dialog && !(await this.page.dialog(deadline))) this.#dialogClosed();
+    if (this.#seemedHung && !this.dialog && !this.#recovery.error) await this.#responds(deadline);
+  }
+
+  /** If it does not, its process is given up. */
+  async #responds(deadline: Deadline): Promise<boolean> {
+    const answered = this.#watchdog.probe().then(() => true);
+    const patienceMs = Math.max(0, hungAfterMs - this.#watchdog.silentMs);
+    const responds = await this.guard(deadline.atMost(patienceMs, answered), deadline);
+    this.#seemedHung = false;
+    if (!responds) this.#lose("stopped responding");
+    return responds === true;
+  }
+
+  #lose(cause: Cause): void {
+    this.dialog = undefined;
+    this.#dialogsShown = 0;
+    this.#detach(this.#recovery.record(cause));
+  }
+
+  #detach(reason: AtlError): void {
+    this.#watchdog.interrupt(reason);
+    this.#watchdog.forgetSilence();
+    this.#attachment.close(reason);
+    this.#tracker.reset();
+  }
+
+  #isLive({ id, contextId }: Frame): boolean {
+    const live = this.target && this.#attachment.framesOf(this.target).contextOf(id);
+    return contextId !== undefined && live === contextId;
+  }
+
+  #abandonScripts(isGone: (frame: Frame | undefined) => boolean): void {
+    for (const [reject, frame] of this.#evaluating) {
+      if (!isGone(frame)) continue;
+      this.#evaluating.delete(reject);
+      reject(new DocumentGone());
+    }
+  }
+
+  #documentChanged(): void {
+    this.#dialogsShown = 0;
+    this.#abandonScripts(() => true);
+  }
+
+  #framesChanged(): void {
+    this.#abandonScripts((frame) => frame !== undefined && !this.#isLive(frame));
+    this.emit("change");
+  }
+
+  /** The inspector has no event for `pushState` or a fragment, but the device's listing follows them. */
+  #pageChanged(): void {
+    const { target } = this;
+    if (!target) this.url = this.#recovery.error ? this.url : this.page.url;
+    else if (this.page.url !== this.url) {
+      target.call("Runtime.evaluate", { expression: "location.href" }, ({ result: { value } }) => {
+        if (target !== this.target || typeof value !== "string" || value === this.url) return;
+        this.url = value;
+        this.emit("moved");
+        this.emit("change");
+      });
+    }
+    this.emit("change");
+  }
+
+  #dialogOpened(dialog: Dialog): void {
+    if (!this.dialog) this.#dialogsShown++;
+    this.dialog = dialog;
+    this.#watchdog.interrupt(dialogOpen(dialog));
+  }
+
+  #dialogClosed(): void {
+    this.dialog = undefined;
+    this.#watchdog.forgetSilence();
+    this.emit("change");
+  }
+}
+
+function inspectorDropped(): AtlError {
+  return new AtlError(
+    "device_lost",
+    "The inspector's connection to the page closed.",
+    "Try the command again.",
+  );
 }

@@ -1,0 +1,26 @@
+import { shorten } from "../../core/screen/text.ts";
+import { withoutUrlPasswords } from "../../core/urls.ts";
+import type { Tab } from "./tab.ts";
+
+export function summaryOf({ id, url, title }: Tab): { tabId: string; url: string; title: string } {
+  return { tabId: id, url: withoutUrlPasswords(url), title };
+}
+
+/** Puts what happens in a tab on the event stream. */
+export function announce(tab: Tab): void {
+  const { events } = tab.session.hub;
+  tab.on("document", () => events.emit("navigation", { ...summaryOf(tab), title: "" }));
+  tab.on("moved", () => events.emit("navigation", summaryOf(tab)));
+  tab.on("loaded", () => {
+    if (events.subscribers === 0) return;
+    // The device's own listing of the title may lag behind the load.
+    const summary = summaryOf(tab);
+    tab.target?.call("Runtime.evaluate", { expression: "document.title" }, ({ result }) =>
+      events.emit("page-loaded", { ...summary, title: String(result.value) }),
+    );
+  });
+  tab.page.prependListener("dialog", ({ type, text, buttons }) => {
+    if (tab.dialog) return;
+    events.emit("dialog", { tabId: tab.id, dialogType: type, text: shorten(text, 2000), buttons });
+  });
+}

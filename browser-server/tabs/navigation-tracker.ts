@@ -1,0 +1,163 @@
+import type { AtlError } from "../../core/errors.ts";
+import { isAllowedDomain } from "../../core/urls.ts";
+import type { ProtocolEvents } from "../inspector/protocol.ts";
+import type { Target } from "../inspector/target.ts";
+import type { Attachment } from "./attachment.ts";
+import { domainRefused, loadFailed, shownUrl } from "./failures.ts";
+import type { Tab } from "./tab.ts";
+
+/** A load that WebKit cancelled may yet go on in another process, or as a download. */
+const handOverMs = 500;
+
+/** Keeps a tab's `navigation` up to date, from the events of all its targets. */
+export class NavigationTracker {
+  #request: { id: string; target: Target } | undefined;
+  #provisional: Target | undefined;
+  #givingUp: NodeJS.Timeout | undefined;
+
+  constructor(
+    private readonly tab: Tab,
+    private readonly attachment: Attachment,
+  ) {
+    tab.onProtocol("Network.requestWillBeSent", (event, target) => this.#requested(event, target));
+    tab.onProtocol("Network.responseReceived", ({ requestId, response }, target) => {
+      if (this.#isLatest(requestId, target)) tab.navigation.latest.status = response.status || undefined;
+    });
+    tab.onProtocol("Network.loadingFailed", ({ requestId, errorText, canceled }, target) => {
+      if (!this.#isLatest(requestId, target)) return;
+      if (tab.navigation.phase !== "requesting") this.#reach("idle");
+      else if (canceled || /interrupted/i.test(errorText)) this.#giveUpSoon();
+      else this.#fail(loadFailed(tab.navigation.latest.url, errorText));
+    });
+    tab.onProtocol("Page.frameNavigated", ({ frame }, target) => {
+      if (frame.parentId === undefined) this.#committed(frame.url, target);
+    });
+    tab.onProtocol("Page.domContentEventFired", () => {
+      if (tab.navigation.phase === "parsing") this.#reach("loading");
+    });
+    tab.onProtocol("Page.loadEventFired", () => this.#loaded());
+    attachment.on("provisional", (target) => {
+      this.#provisional = target;
+      this.#request = undefined;
+      this.begin();
+    });
+    attachment.on("destroyed", (target) => {
+      if (target === this.#provisional && !this.#givingUp) this.#giveUpSoon();
+    });
+    attachment.on("attached", (target) => this.#adopt(target));
+    tab.page.on("refused", (url) => this.#refused(url));
+    tab.page.on("downloading", (url) => {
+      if (url === tab.navigation.latest.url || this.#givingUp) this.#abandon();
+    });
+  }
+
+  begin(url?: string): void {
+    this.#keepWaiting();
+    this.tab.navigation.begin(url);
+    this.tab.emit("change");
+  }
+
+  /** For a navigation that ATL starts: what becomes of an earlier one no longer counts. */
+  restart(url?: string): void {
+    this.reset();
+    this.begin(url);
+  }
+
+  reset(): void {
+    this.#keepWaiting();
+    this.#request = this.#provisional = undefined;
+    this.tab.navigation.phase = "idle";
+  }
+
+  #isLatest(requestId: string, target: Target): boolean {
+    return this.#request?.id === requestId && this.#request.target === target;
+  }
+
+  #requested(event: ProtocolEvents["Network.requestWillBeSent"], target: Target): void {
+    const { type, frameId, requestId, request } = event;
+    if (type !== "Document") return;
+    const isTop = frameId === this.attachment.framesOf(target).mainId;
+    if (isTop) {
+      this.#request = { id: requestId, target };
+      this.begin(request.url);
+    }
+    const { allowedDomains } = this.tab.session.hub.settings;
+    if (!URL.canParse(request.url) || isAllowedDomain(new URL(request.url), allowedDomains)) return;
+    this.#refused(request.url);
+    if (isTop) this.tab.target?.post("Runtime.evaluate", { expression: "stop()" });
+  }
+
+  #refused(url: string): void {
+    const failure = domainRefused(url);
+    if (this.tab.navigation.phase === "requesting") this.#fail(failure);
+    else this.tab.note(failure.message);
+  }
+
+  #committed(url: string, target: Target): void {
+    const { tab } = this;
+    const { navigation } = tab;
+    this.#keepWaiting();
+    this.#provisional = undefined;
+    navigation.commit();
+    tab.url = url;
+    if (navigation.status !== undefined && navigation.status >= 400)
+      tab.note(`${shownUrl(url)} answered with HTTP ${navigation.status}.`);
+    tab.emit("document");
+    tab.emit("change");
+    // A page out of the back-forward cache fires no load event.
+    this.#askState(target, (state) => state === "complete" && this.#loaded());
+  }
+
+  /** The page may have been part-way through a load when the inspector attached. */
+  #adopt(target: Target): void {
+    this.#askState(target, (state) => {
+      if (state !== "complete" && this.tab.navigation.phase === "idle")
+        this.#reach(state === "loading" ? "parsing" : "loading");
+    });
+  }
+
+  #askState(target: Target, then: (readyState: unknown) => void): void {
+    const { navigation } = this.tab;
+    const { documents } = navigation;
+    target.send("Runtime.evaluate", { expression: "document.readyState" }).then(
+      ({ result }) => navigation.documents === documents && then(result.value),
+      () => undefined,
+    );
+  }
+
+  #loaded(): void {
+    const { phase } = this.tab.navigation;
+    if (phase !== "parsing" && phase !== "loading") return;
+    this.#reach("idle");
+    this.tab.emit("loaded");
+  }
+
+  #reach(phase: "parsing" | "loading" | "idle"): void {
+    this.tab.navigation.phase = phase;
+    this.tab.emit("change");
+  }
+
+  #keepWaiting(): void {
+    clearTimeout(this.#givingUp);
+    this.#givingUp = undefined;
+  }
+
+  #giveUpSoon(): void {
+    const { url, status } = this.tab.navigation.latest;
+    const cause = status === undefined ? "the load was cancelled" : `HTTP ${status} brought no page to show`;
+    this.#keepWaiting();
+    this.#givingUp = setTimeout(() => this.#fail(loadFailed(url, cause)), handOverMs).unref();
+  }
+
+  #fail(failure: AtlError): void {
+    if (this.tab.navigation.phase === "requesting") this.tab.note(failure.message);
+    this.#abandon(failure);
+  }
+
+  #abandon(failure?: AtlError): void {
+    this.#keepWaiting();
+    if (!this.tab.navigation.abandon(failure)) return;
+    this.#request = this.#provisional = undefined;
+    this.tab.emit("change");
+  }
+}

@@ -1,0 +1,164 @@
+import type { Deadline } from "../../core/deadline.ts";
+import { AtlError } from "../../core/errors.ts";
+import { DocumentGone } from "../inspector/target.ts";
+import { loadFailed, shownUrl } from "./failures.ts";
+import type { NavigationTracker } from "./navigation-tracker.ts";
+import type { Tab } from "./tab.ts";
+
+export type Destination = URL | "back" | "forward" | "reload";
+
+/** How long each phase is waited for before the page is taken as it is. */
+const patienceMs = { requesting: 10_000, parsing: 10_000, loading: 2000 };
+/** A page that goes on redirecting or reloading itself is taken as it is after this many documents. */
+const mostDocuments = 10;
+/** How long a script's navigation may take to show any sign of itself. */
+const firstSignMs = 3000;
+
+interface Place {
+  started: number;
+  documents: number;
+  url: string;
+}
+
+function withoutFragment(url: string): string {
+  return url.replace(/#.*/s, "");
+}
+
+function ignoreDocumentGone(error: unknown): undefined {
+  if (!(error instanceof DocumentGone)) throw error;
+}
+
+/** Starts a tab's navigations, and waits for them. */
+export class Navigator {
+  #latestCall: Place & { deadline?: Deadline };
+  /** Where the tab was before the last call that acted, or after the last `waitForNavigation`. */
+  #before: Place;
+  #gaveUpOn = 0;
+
+  constructor(
+    private readonly tab: Tab,
+    private readonly tracker: NavigationTracker,
+  ) {
+    this.#before = this.#latestCall = this.#here();
+  }
+
+  callBegan(deadline: Deadline): void {
+    if (this.#latestCall.deadline?.mayHaveActed) this.#before = this.#latestCall;
+    this.#latestCall = { ...this.#here(), deadline };
+  }
+
+  async go(to: Destination, deadline: Deadline): Promise<void> {
+    const { tab } = this;
+    const { navigation } = tab;
+    const { documents } = navigation;
+    const { downloads } = tab.activity;
+    deadline.acting();
+    if (!(await this.#start(to, deadline))) return;
+    await tab.until(() => navigation.documents > documents || navigation.phase === "idle", deadline);
+    const { failure, url } = navigation.latest;
+    if (failure && navigation.documents === documents) {
+      tab.activity.withdraw(failure.message);
+      throw failure;
+    }
+    await this.settled(deadline);
+    const error = tab.activity.downloads > downloads && tab.activity.lastDownload?.error;
+    if (error && navigation.documents === documents) throw loadFailed(url, error);
+  }
+
+  /** Waits for a navigation under way: for its document, then briefly for its load event. */
+  async settled(deadline: Deadline): Promise<void> {
+    const { tab } = this;
+    const { navigation } = tab;
+    const lastDocument = navigation.documents + mostDocuments;
+    while (navigation.phase !== "idle" && navigation.started !== this.#gaveUpOn) {
+      const { phase, latest, started } = navigation;
+      const looping = navigation.documents >= lastDocument;
+      const maxMs = Math.min(patienceMs[phase], deadline.remainingMs * 0.8);
+      if (!looping && (await tab.until(() => navigation.phase !== phase, deadline, maxMs))) continue;
+      this.#gaveUpOn = started;
+      if (looping) tab.note("The page keeps reloading or redirecting itself.");
+      else if (phase === "requesting") tab.note(`Still waiting for ${shownUrl(latest.url ?? "a new page")}`);
+      else tab.note("The page is still loading.");
+      break;
+    }
+    await tab.activity.settled(deadline);
+  }
+
+  /** Waits for the navigation that the last action led to, or else for the next one. */
+  async arrived(deadline: Deadline): Promise<void> {
+    const { tab } = this;
+    const { navigation } = tab;
+    const before = this.#before;
+    const failed = (): AtlError | undefined =>
+      navigation.started > before.started ? navigation.latest.failure : undefined;
+    const moved = (): boolean =>
+      navigation.phase !== "requesting" &&
+      (navigation.documents > before.documents || tab.url !== before.url);
+    await tab.until(() => moved() || failed() !== undefined, deadline);
+    await this.settled(deadline);
+    this.#before = this.#here();
+    const failure = failed();
+    if (failure) throw failure;
+  }
+
+  #here(): Place {
+    const { documents, started } = this.tab.navigation;
+    return { documents, started, url: this.tab.url };
+  }
+
+  /** False if the navigation stayed within the document, and so is over. */
+  async #start(to: Destination, deadline: Deadline): Promise<boolean> {
+    const { tab } = this;
+    if (to === "back" || to === "forward") return this.#travel(to, deadline);
+    if (to === "reload") {
+      this.tracker.restart(tab.url);
+      await tab.send("Page.reload", {}, deadline).catch(ignoreDocumentGone);
+      return true;
+    }
+    const staysInDocument = to.href.includes("#") && withoutFragment(to.href) === withoutFragment(tab.url);
+    if (!tab.page.navigate || staysInDocument || to.protocol === "javascript:")
+      return this.#assign(to, deadline);
+    this.tracker.restart(to.href);
+    return tab.page.navigate(to, deadline);
+  }
+
+  async #assign(url: URL, deadline: Deadline): Promise<boolean> {
+    const { tab } = this;
+    const href = JSON.stringify(url.href);
+    this.tracker.reset();
+    const begun = this.#watchForStart(deadline);
+    const script = `location.href = ${href}; location.href === ${href}`;
+    const isThere = await tab.evaluate(script, deadline, { userGesture: true }).catch(ignoreDocumentGone);
+    if (url.protocol === "javascript:" || (isThere === true && url.href.includes("#"))) return false;
+    if (await begun()) return true;
+    throw loadFailed(url.href, "the browser does not let a page open it");
+  }
+
+  async #travel(way: "back" | "forward", deadline: Deadline): Promise<boolean> {
+    const { tab } = this;
+    this.tracker.reset();
+    let stayed = false;
+    const begun = this.#watchForStart(deadline, () => stayed);
+    const popped = `new Promise((resolve) => addEventListener("popstate", () => resolve(), { once: true }))`;
+    tab.evaluate(popped, deadline).then(
+      () => ((stayed = true), tab.emit("change")),
+      () => undefined,
+    );
+    const mayGo = tab.page.navigate
+      ? await tab.guard(
+          tab.evaluate("0", deadline).then(() => tab.page.navigate?.(way, deadline)),
+          deadline,
+        )
+      : await tab.evaluate(`history.${way}(); history.length > 1`, deadline).catch(ignoreDocumentGone);
+    // A step that only moves a frame gives no sign, so the device's own word counts for more.
+    if (mayGo !== false && ((await begun()) || tab.page.navigate))
+      return tab.navigation.phase !== "idle" || !stayed;
+    throw new AtlError("navigation_failed", `There is no page to go ${way} to.`, "Use `goto`.");
+  }
+
+  #watchForStart(deadline: Deadline, orElse = (): boolean => false): () => Promise<boolean> {
+    const { navigation } = this.tab;
+    const { started } = navigation;
+    return () => this.tab.until(() => navigation.started > started || orElse(), deadline, firstSignMs);
+  }
+}

@@ -1,0 +1,80 @@
+import type { Deadline } from "../../core/deadline.ts";
+import { AtlError, hasCode } from "../../core/errors.ts";
+import type { Tab } from "./tab.ts";
+
+const tickMs = 300;
+
+interface Waiter {
+  deadline: Deadline;
+  reject(error: AtlError): void;
+}
+
+/** Watches over the calls that wait on a page, and tells a page that is slow from one that is blocked. */
+export class Watchdog {
+  readonly #waiters = new Set<Waiter>();
+  #timer: NodeJS.Timeout | undefined;
+  #probe: { sentAt: number; answered: Promise<void> } | undefined;
+  #askingForDialog = false;
+
+  constructor(private readonly tab: Tab) {}
+
+  /** How long the page has left a trivial call unanswered. */
+  get silentMs(): number {
+    return this.#probe ? performance.now() - this.#probe.sentAt : 0;
+  }
+
+  async guard<T>(work: Promise<T>, deadline: Deadline): Promise<T> {
+    const waiter: Waiter = { deadline, reject() {} };
+    this.#waiters.add(waiter);
+    this.#timer ??= setTimeout(() => this.#tick(), tickMs).unref();
+    try {
+      return await deadline.race(
+        new Promise<T>((resolve, reject) => {
+          waiter.reject = reject;
+          work.then(resolve, reject);
+        }),
+      );
+    } catch (error) {
+      if (!hasCode(error, "timeout") || this.silentMs < tickMs) throw error;
+      throw new AtlError(
+        "page_hung",
+        "The page has stopped responding, as in an endless script.",
+        "If it still does not respond, the next command restarts it, which loses what was typed there.",
+      );
+    } finally {
+      this.#waiters.delete(waiter);
+    }
+  }
+
+  interrupt(error: AtlError): void {
+    for (const { reject } of this.#waiters) reject(error);
+  }
+
+  /** Resolves when the page has shown that it responds. */
+  probe(): Promise<void> {
+    const { target } = this.tab;
+    if (this.#probe || !target) return this.#probe?.answered ?? Promise.resolve();
+    const forget = (): void => void (this.#probe === probe && (this.#probe = undefined));
+    const answered = target.send("Runtime.evaluate", { expression: "0" }).then(forget, forget);
+    const probe = (this.#probe = { sentAt: performance.now(), answered });
+    return answered;
+  }
+
+  /** The time behind a dialog, or in a process that has gone, is not the page's silence. */
+  forgetSilence(): void {
+    this.#probe = undefined;
+  }
+
+  #tick(): void {
+    this.#timer = undefined;
+    const [waiter] = this.#waiters;
+    if (!waiter) return;
+    this.#timer = setTimeout(() => this.#tick(), tickMs).unref();
+    if (!this.#probe) return void this.probe();
+    if (this.#askingForDialog) return;
+    // Safari announces no dialog. A device that finds one emits it, which interrupts the waiters.
+    this.#askingForDialog = true;
+    const done = (): void => void (this.#askingForDialog = false);
+    this.tab.page.dialog(waiter.deadline).then(done, done);
+  }
+}

@@ -1,0 +1,131 @@
+import WebKit from "gi://WebKit2?version=4.1";
+import type { DialogType } from "../messages.ts";
+import { options, tell } from "./pipe.ts";
+import { PageWindow } from "./window.ts";
+
+const dialogTypes = ["alert", "confirm", "prompt", "beforeunload"] as const satisfies DialogType[];
+
+export const pages = new Map<number, Page>();
+let lastPageId = 0;
+
+const decisions = new Map<number, WebKit.PolicyDecision>();
+let lastTicket = 0;
+
+export function decide(ticket: number, allow: boolean): void {
+  decisions.get(ticket)?.[allow ? "use" : "ignore"]();
+  decisions.delete(ticket);
+}
+
+function newView(origin: WebKit.WebContext | Page): WebKit.WebView {
+  const content = new WebKit.UserContentManager();
+  // An overlay scrollbar would take the clicks near the right edge.
+  const noScrollbars = "*{scrollbar-width:none!important}";
+  const { UserContentInjectedFrames: frames, UserStyleLevel: level } = WebKit;
+  content.add_style_sheet(new WebKit.UserStyleSheet(noScrollbars, frames.ALL_FRAMES, level.USER, null, null));
+  return new WebKit.WebView({
+    ...(origin instanceof Page ? { related_view: origin.view } : { web_context: origin }),
+    user_content_manager: content,
+    settings: new WebKit.Settings({
+      user_agent:
+        "Mozilla/5.0 (iPhone; CPU iPhone OS 18_6 like Mac OS X) AppleWebKit/605.1.15 (KHTML, like Gecko) Version/26.0 Mobile/15E148 Safari/604.1",
+      enable_developer_extras: true,
+      enable_fullscreen: false,
+      enable_smooth_scrolling: false,
+      hardware_acceleration_policy: WebKit.HardwareAccelerationPolicy.NEVER,
+    }),
+  });
+}
+
+/** One tab: a web view in a window of its own. */
+export class Page {
+  readonly id = ++lastPageId;
+  readonly view: WebKit.WebView;
+  readonly window: PageWindow;
+  #dialog: WebKit.ScriptDialog | undefined;
+  /** A popup's first load waits for ATL, which would otherwise attach too late to see it. */
+  #holdNextLoad: boolean;
+
+  constructor(
+    readonly profile: number,
+    origin: WebKit.WebContext | Page,
+  ) {
+    const page = this.id;
+    const view = (this.view = newView(origin));
+    const opener = origin instanceof Page ? origin.id : undefined;
+    this.#holdNextLoad = opener !== undefined;
+    pages.set(page, this);
+    tell({ event: "opened", page, profile, opener });
+    if (opener === undefined) view.load_uri("about:blank");
+    this.window = new PageWindow(view);
+
+    const changed = (): void =>
+      tell({ event: "changed", page, url: view.uri ?? "", title: view.title ?? "" });
+    view.connect("notify::uri", changed);
+    view.connect("notify::title", changed);
+    view.connect("decide-policy", (_view, decision, type) => this.#decidePolicy(decision, type));
+    // The old document stays in place of WebKit's error page.
+    view.connect("load-failed", () => true);
+    view.connect("script-dialog", (_view, dialog) => {
+      this.#dialog = dialog;
+      tell({
+        event: "dialog",
+        page,
+        type: dialogTypes[dialog.get_dialog_type()],
+        text: dialog.get_message(),
+      });
+      return true;
+    });
+    view.connect("create", () => (pages.size < options.maxPages ? new Page(profile, this).view : null));
+    view.connect("close", () => this.close());
+    view.connect("web-process-terminated", () => {
+      this.answerDialog(false);
+      tell({ event: "crashed", page });
+    });
+  }
+
+  answerDialog(accept: boolean, text?: string): void {
+    const dialog = this.#dialog;
+    if (!dialog) return;
+    this.#dialog = undefined;
+    const type = dialogTypes[dialog.get_dialog_type()];
+    if (type === "confirm" || type === "beforeunload") dialog.confirm_set_confirmed(accept);
+    if (type === "prompt" && accept) dialog.prompt_set_text(text ?? dialog.prompt_get_default_text());
+    tell({ event: "dialogClosed", page: this.id });
+    dialog.close();
+  }
+
+  /** By item, because `go_back` skips entries that a script added. */
+  travel(steps: number): boolean {
+    const item = this.view.get_back_forward_list().get_nth_item(steps);
+    if (item) this.view.go_to_back_forward_list_item(item);
+    return item !== null;
+  }
+
+  revive(): void {
+    this.view.terminate_web_process();
+    this.view.load_uri("about:blank");
+  }
+
+  close(): void {
+    if (!pages.delete(this.id)) return;
+    this.answerDialog(false);
+    tell({ event: "closed", page: this.id });
+    this.window.destroy();
+  }
+
+  #decidePolicy(decision: WebKit.PolicyDecision, type: number): boolean {
+    if (type === WebKit.PolicyDecisionType.RESPONSE) {
+      if (decision.is_mime_type_supported() || !decision.is_main_frame_main_resource()) return false;
+      if (decision.get_response().get_status_code() !== 200) return false;
+      decision.download();
+      return true;
+    }
+    if (type !== WebKit.PolicyDecisionType.NAVIGATION_ACTION) return false;
+    if (!options.vetNavigations && !this.#holdNextLoad) return false;
+    this.#holdNextLoad = false;
+    decisions.set(++lastTicket, decision);
+    const url = decision.get_navigation_action().get_request().get_uri();
+    tell({ event: "navigating", page: this.id, url, ticket: lastTicket });
+    return true;
+  }
+}
