@@ -1,7 +1,7 @@
 import type { IncomingMessage } from "node:http";
 import type { Envelope, Failure } from "../core/envelope.ts";
 import { AtlError, messageOf } from "../core/errors.ts";
-import { failureOf } from "../core/failure.ts";
+import { errorOf, failureOf } from "../core/failure.ts";
 import type { Endpoint } from "./address.ts";
 
 export interface CallOptions {
@@ -48,15 +48,6 @@ export async function open(
 }
 
 type Http = typeof import("node:http");
-
-export function errorOf({ id: _id, success: _success, code, error, hint, ...details }: Failure): AtlError {
-  return new AtlError(code, error, hint, details);
-}
-
-export function resultOf<Result>(envelope: Envelope<Result>): Result {
-  if (envelope.success) return envelope.result;
-  throw errorOf(envelope);
-}
 
 function parseObject(text: string): Record<string, unknown> | undefined {
   try {

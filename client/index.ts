@@ -1,7 +1,8 @@
 import type { PortName } from "../core/envelope.ts";
+import { resultOf } from "../core/failure.ts";
 import { endpointsOf, type ClientOptions, type Endpoint } from "./address.ts";
 import { subscribe } from "./events.ts";
-import { requestJson, resultOf, sendCommand, type CallOptions } from "./http.ts";
+import { requestJson, sendCommand, type CallOptions } from "./http.ts";
 import type { Atl, PortAccess, PortClient, Status } from "./types.ts";
 
 export type { Envelope, Failure, PortName, Success } from "../core/envelope.ts";
