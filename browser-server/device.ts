@@ -68,11 +68,11 @@ export interface DevicePage extends EventEmitter<PageEvents> {
    */
   navigate?(to: URL | "back" | "forward", deadline: Deadline): Promise<boolean>;
   /** Call before working on the page: a device that suspends background pages brings it forward. */
-  wake(deadline: Deadline): Promise<void>;
-  focus(deadline: Deadline): Promise<void>;
+  wake(probe: PageProbe, deadline: Deadline): Promise<void>;
+  focus(probe: PageProbe, deadline: Deadline): Promise<void>;
   /** Gives a crashed or hung page a new process, blank if the device can. */
-  revive(deadline: Deadline): Promise<void>;
-  close(deadline: Deadline): Promise<void>;
+  revive(probe: PageProbe, deadline: Deadline): Promise<void>;
+  close(probe: PageProbe, deadline: Deadline): Promise<void>;
   /** Also emits `dialog` if it finds one. Ask when the page is slow to answer, as Safari sends no event. */
   dialog(deadline: Deadline): Promise<Dialog | undefined>;
   answerDialog(answer: DialogAnswer, deadline: Deadline): Promise<void>;

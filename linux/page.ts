@@ -1,5 +1,11 @@
 import { EventEmitter } from "node:events";
-import type { DevicePage, InspectorChannel, PageEvents, RealInput } from "../browser-server/device.ts";
+import type {
+  DevicePage,
+  InspectorChannel,
+  PageEvents,
+  PageProbe,
+  RealInput,
+} from "../browser-server/device.ts";
 import type { Deadline } from "../core/deadline.ts";
 import { AtlError } from "../core/errors.ts";
 import { Queue } from "../core/queue.ts";
@@ -51,14 +57,14 @@ export class WebKitPage extends EventEmitter<PageEvents> implements DevicePage {
   }
 
   /** Pages are never suspended, but one that has never been in front does not know that it has the focus. */
-  async wake(deadline: Deadline): Promise<void> {
+  async wake(_probe: PageProbe, deadline: Deadline): Promise<void> {
     if (this.#hasFocus) return;
     await this.browser.inputQueue.run(deadline, () => this.browser.present(this.id, deadline));
     this.#hasFocus = true;
   }
 
-  focus(deadline: Deadline): Promise<void> {
-    return this.wake(deadline);
+  focus(probe: PageProbe, deadline: Deadline): Promise<void> {
+    return this.wake(probe, deadline);
   }
 
   async navigate(to: URL | "back" | "forward", deadline: Deadline): Promise<boolean> {
@@ -69,11 +75,11 @@ export class WebKitPage extends EventEmitter<PageEvents> implements DevicePage {
     return true;
   }
 
-  revive(deadline: Deadline): Promise<void> {
+  revive(_probe: PageProbe, deadline: Deadline): Promise<void> {
     return this.browser.request("revive", { page: this.id }, deadline);
   }
 
-  close(deadline: Deadline): Promise<void> {
+  close(_probe: PageProbe, deadline: Deadline): Promise<void> {
     return this.browser.request("closePage", { page: this.id }, deadline);
   }
 

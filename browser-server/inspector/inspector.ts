@@ -1,4 +1,5 @@
 import { EventEmitter } from "node:events";
+import type { Deadline } from "../../core/deadline.ts";
 import type { AtlError } from "../../core/errors.ts";
 import type { InspectorChannel } from "../device.ts";
 import { DocumentGone, Target, type Reply } from "./target.ts";
@@ -22,6 +23,7 @@ interface InspectorEvents {
   /** This target now shows the page. */
   current: [Target];
   destroyed: [Target];
+  closed: [reason: AtlError];
   event: [method: string, params: unknown, target: Target];
 }
 
@@ -30,14 +32,25 @@ export class Inspector extends EventEmitter<InspectorEvents> {
   current: Target | undefined;
   readonly #targets = new Map<string, Target>();
   #lastId = 0;
+  readonly #first = new Promise<Target>((resolve, reject) =>
+    this.once("current", resolve).once("closed", reject),
+  );
 
   constructor(private readonly channel: InspectorChannel) {
     super();
+    this.#first.catch(() => undefined);
     channel.on("message", (json) => this.#receive(JSON.parse(json) as OuterEvent | Reply));
     this.#transmit("Target.setPauseOnStart", { pauseOnStart: true });
   }
 
+  /** The current target, once the page has named one. */
+  async ready(deadline: Deadline): Promise<Target> {
+    const first = await deadline.race(this.#first);
+    return this.current ?? first;
+  }
+
   close(reason: AtlError): void {
+    this.emit("closed", reason);
     this.channel.removeAllListeners();
     this.channel.close();
     for (const target of this.#targets.values()) target.end(reason);

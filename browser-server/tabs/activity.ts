@@ -40,6 +40,10 @@ export class Activity {
     });
   }
 
+  get hasNotes(): boolean {
+    return this.#notes.size > 0;
+  }
+
   popupOpened(popup: Tab): void {
     this.#newPopup = popup;
     this.note(() => {

@@ -26,7 +26,7 @@ export class Attachment extends EventEmitter<AttachmentEvents> {
   readonly #protocol = new EventEmitter().setMaxListeners(0);
   readonly #frames = new WeakMap<Target, Frames>();
   #inspector: Inspector | undefined;
-  #opening: Promise<void> | undefined;
+  #opening: Promise<Inspector> | undefined;
 
   constructor(
     private readonly page: DevicePage,
@@ -64,13 +64,13 @@ export class Attachment extends EventEmitter<AttachmentEvents> {
     return () => this.#protocol.off(event, listener);
   }
 
-  /** Resolves once the channel is there; `target` follows, with a `change`. */
-  open(deadline: Deadline): Promise<void> {
+  /** The current target, attaching first if need be. */
+  async opened(deadline: Deadline): Promise<Target> {
     this.#opening ??= this.#open(deadline).catch((error: unknown) => {
       this.#opening = undefined;
       throw error;
     });
-    return this.#opening;
+    return (await deadline.race(this.#opening)).ready(deadline);
   }
 
   close(reason: AtlError): void {
@@ -79,7 +79,7 @@ export class Attachment extends EventEmitter<AttachmentEvents> {
     inspector?.close(reason);
   }
 
-  async #open(deadline: Deadline): Promise<void> {
+  async #open(deadline: Deadline): Promise<Inspector> {
     const source = startScript(this.allowedDomains);
     const channel = await this.page.attach(deadline);
     channel.on("close", () => this.emit("dropped"));
@@ -88,6 +88,7 @@ export class Attachment extends EventEmitter<AttachmentEvents> {
       .on("current", () => this.emit("change"))
       .on("destroyed", (target) => this.emit("destroyed", target))
       .on("event", (method, params, target) => this.#protocol.emit(method, params, target));
+    return this.#inspector;
   }
 
   #setUp(target: Target, provisional: boolean, source: string): void {

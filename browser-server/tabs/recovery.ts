@@ -63,7 +63,7 @@ export class Recovery {
   }
 
   async #revive(fault: Fault, url: URL | undefined, deadline: Deadline): Promise<void> {
-    await this.tab.page.revive(deadline);
+    await this.tab.revive(deadline);
     this.#fault = undefined;
     this.tab.url = "about:blank";
     this.tab.note(`${fault.error.message} ATL restarted it.`);

@@ -86,7 +86,7 @@ export class Session {
   }
 
   async focus(tab: Tab, deadline: Deadline): Promise<void> {
-    await tab.page.focus(deadline);
+    await tab.page.focus(tab.probe, deadline);
     this.#activate(tab);
   }
 
@@ -145,7 +145,7 @@ export class Session {
     if (!opener) return void this.#adopt(page, false);
     if (opener.hidden || this.tabs().length >= limits.tabs) {
       opener.note(`Closed a popup: a session holds at most ${limits.tabs} tabs.`);
-      return void inBackground((deadline) => page.close(deadline));
+      return void inBackground((deadline) => this.#adopt(page, true).close(deadline));
     }
     const popup = this.#adopt(page, false);
     opener.activity.popupOpened(popup);

@@ -2,7 +2,7 @@ import { EventEmitter } from "node:events";
 import type { Deadline } from "../../core/deadline.ts";
 import { AtlError, hasCode } from "../../core/errors.ts";
 import type { Dialog } from "../../core/screen/model.ts";
-import type { DevicePage } from "../device.ts";
+import type { DevicePage, PageProbe } from "../device.ts";
 import { evaluateOn } from "../inspector/evaluate.ts";
 import type { Frame } from "../inspector/frames.ts";
 import type { Method, ParamsOf, ProtocolEvents, ResultOf } from "../inspector/protocol.ts";
@@ -54,6 +54,11 @@ export class Tab extends EventEmitter<TabEvents> {
   url: string;
   /** The dialog that is known to be open. */
   dialog: Dialog | undefined;
+  /** For the device, which asks while it brings the page forward: so it neither wakes nor recovers the page. */
+  readonly probe: PageProbe = {
+    evaluate: async (expression, deadline) =>
+      deadline.race(evaluateOn(await this.#attachment.opened(deadline), { expression })),
+  };
   readonly #attachment: Attachment;
   readonly #tracker: NavigationTracker;
   readonly #navigator: Navigator;
@@ -193,7 +198,7 @@ export class Tab extends EventEmitter<TabEvents> {
 
   /** Attaches ahead of any command, so that a page's first requests are seen. */
   async attach(deadline: Deadline): Promise<void> {
-    await this.#attachment.open(deadline);
+    await this.#attachment.opened(deadline);
   }
 
   /** Keeps a sentence for the next `changes`. */
@@ -201,13 +206,23 @@ export class Tab extends EventEmitter<TabEvents> {
     this.activity.note(sentence);
   }
 
+  get hasNotes(): boolean {
+    return this.activity.hasNotes;
+  }
+
   takeNotes(): string[] {
     return this.activity.takeNotes();
   }
 
   async close(deadline: Deadline): Promise<void> {
-    if (!this.closed) await this.page.close(deadline);
+    if (!this.closed) await this.page.close(this.probe, deadline);
     this.end(tabClosed(this.id));
+  }
+
+  /** Gives the page a new process. */
+  async revive(deadline: Deadline): Promise<void> {
+    await this.page.revive(this.probe, deadline);
+    this.#detach(new DocumentGone());
   }
 
   /** The page has gone for good. */
@@ -226,17 +241,16 @@ export class Tab extends EventEmitter<TabEvents> {
     await this.#calls.get(deadline);
     if (this.#recovery.error) await this.#recovery.run(deadline, isLeaving);
     if (this.dialog) throw dialogOpen(this.dialog);
-    if (!this.target) {
-      await this.guard(this.#attachment.open(deadline), deadline);
-      await this.until(() => this.target !== undefined, deadline);
-    }
+    const target = this.target ?? (await this.guard(this.#attachment.opened(deadline), deadline));
     deadline.check();
-    return this.target ?? this.#ready(deadline, isLeaving);
+    return target;
   }
 
   async #beginCall(deadline: Deadline): Promise<void> {
     this.#navigator.callBegan(deadline);
-    await this.page.wake(deadline).catch((error: unknown) => Promise.reject(this.#ended ?? error));
+    await this.page
+      .wake(this.probe, deadline)
+      .catch((error: unknown) => Promise.reject(this.#ended ?? error));
     // On Safari a person, or the native port, may have answered it unseen.
     if (this.dialog && !(await this.page.dialog(deadline))) this.#dialogClosed();
     if (this.#seemedHung && !this.dialog && !this.#recovery.error) await this.#responds(deadline);
