@@ -1,5 +1,5 @@
 import { randomBytes } from "node:crypto";
-import { resultOf } from "../client/http.ts";
+import { resultOf } from "../core/failure.ts";
 import type { PortName } from "../core/envelope.ts";
 import { ignoring } from "../core/errors.ts";
 import type { Device, DeviceSource, Params, Send } from "./device.ts";

@@ -1,5 +1,5 @@
 import { withAbsolutePaths } from "../catalog/paths.ts";
-import { resultOf } from "../client/http.ts";
+import { resultOf } from "../core/failure.ts";
 import { AtlError, hasCode, ignoring, messageOf } from "../core/errors.ts";
 import { parseStrictly } from "../core/params.ts";
 import type { Device, DeviceSource } from "./device.ts";
