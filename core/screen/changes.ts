@@ -41,18 +41,16 @@ function lossLines(lost: ScreenNode[]): string[] {
   return lost.length > listedLosses ? [...lines, `- and ${lost.length - listedLosses} more`] : lines;
 }
 
+/** The keys of the nodes that have no repeat, whose order is therefore known. */
+function singles(nodes: Map<string, ScreenNode>): Set<string> {
+  return new Set([...nodes.keys()].filter((key) => key.startsWith("0 ") && !nodes.has(`1${key.slice(1)}`)));
+}
+
 /** Rows that were only put in another order, as by a sort or a drag, are a change too. */
 function reordered(was: Map<string, ScreenNode>, is: Map<string, ScreenNode>): boolean {
-  const kept = (from: Map<string, ScreenNode>, other: Map<string, ScreenNode>): string[] =>
-    [...from.keys()].filter(
-      (key) =>
-        other.has(key) &&
-        key.startsWith("0 ") &&
-        !from.has(`1${key.slice(1)}`) &&
-        !other.has(`1${key.slice(1)}`),
-    );
-  const earlier = kept(was, is);
-  return kept(is, was).some((key, index) => key !== earlier[index]);
+  const [before, after] = [singles(was), singles(is)];
+  const earlier = [...before].filter((key) => after.has(key));
+  return [...after].filter((key) => before.has(key)).some((key, index) => key !== earlier[index]);
 }
 
 /**
