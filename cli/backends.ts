@@ -24,17 +24,11 @@ function log(line: string): void {
 export async function startBackends(options: BackendOptions, settings: Settings): Promise<Backends> {
   const { device, wdaUrl, inspectorUrl } = options;
   if (options.backend === "ios" || inspectorUrl !== undefined) {
-    const { startIos } = await import("../ios/backend.ts").catch((error) => Promise.reject(error));
+    const { startIos } = await import("../ios/backend.ts");
     return startIos({ settings, log, device, wdaUrl, inspectorUrl });
   }
-  const linux = await import("../linux/device.ts").catch(() => undefined);
-  const browser = linux
-    ? new linux.WebKitDevice(settings, log)
-    : ({
-        started: async () => {},
-        close: async () => {},
-        status: () => ({ backend: "webkit", device: null, ready: false }),
-      } as never);
+  const { WebKitDevice } = await import("../linux/device.ts");
+  const browser = new WebKitDevice(settings, log);
   const { wdaBackend } = await import("../ios/wda/backend.ts");
   return { browser, native: wdaBackend(wdaUrl) };
 }

@@ -1,6 +1,6 @@
 import { randomBytes } from "node:crypto";
 import { rm } from "node:fs/promises";
-
+import { BrowserPort } from "../browser-server/port.ts";
 import { commands } from "../catalog/commands.ts";
 import { Dispatcher } from "../core/dispatcher.ts";
 import type { PortName } from "../core/envelope.ts";
@@ -11,7 +11,7 @@ import { createServer } from "../core/http/server.ts";
 import { Hub } from "../core/hub.ts";
 import { serverRecordPath, type ServerRecord } from "../core/server-record.ts";
 import type { Settings } from "../core/settings.ts";
-
+import { NativePort } from "../native-server/port.ts";
 import type { Backends } from "./backends.ts";
 import type { ServeOptions } from "./serve.ts";
 
@@ -42,27 +42,9 @@ function tokenFor({ token, host }: ServeOptions): string | undefined {
 /** Joins the commands to the devices and the ports. */
 export async function runServers({ options, settings, backends, listeners }: Parts): Promise<RunningServers> {
   const hub = new Hub(settings);
-  const {
-    BrowserPort = class {
-      name = "browser";
-      async started() {}
-      async close() {}
-      async status() {
-        return {};
-      }
-    },
-  } = (await import("../browser-server/port.ts")) as any;
-  const nativeModule = await import("../native-server/port.ts").catch(() => undefined);
   const ports = {
     browser: new BrowserPort(backends.browser, hub),
-    native: nativeModule
-      ? new nativeModule.NativePort(backends.native, hub)
-      : ({
-          name: "native",
-          started: async () => {},
-          close: async () => {},
-          status: async () => ({}),
-        } as never),
+    native: new NativePort(backends.native, hub),
   };
   const dispatcher = new Dispatcher(hub, ports, commands);
   const { browser, native } = listeners;
@@ -89,10 +71,7 @@ export async function runServers({ options, settings, backends, listeners }: Par
       shutDown: requestStop,
     });
     if (options.grid && on === "browser")
-      await app.register(
-        (await import("../grid/routes.ts").catch((error) => Promise.reject(error))).gridRoutes,
-        { dispatcher },
-      );
+      await app.register((await import("../grid/routes.ts")).gridRoutes, { dispatcher });
     await app.ready();
     listeners[on].serve((request, response) => app.routing(request, response));
   }

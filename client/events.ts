@@ -1,23 +1,12 @@
-import type { IncomingMessage } from "node:http";
 import { AtlError } from "../core/errors.ts";
 import type { AtlEvent } from "../core/events.ts";
 import type { Endpoint } from "./address.ts";
+import { eventsIn } from "./event-text.ts";
 import { notAtl, open, readReply, type CallOptions } from "./http.ts";
 
 /** Events from the moment of subscribing. A loop over it ends on `close()`, or when ATL shuts down. */
 export interface EventStream extends AsyncIterable<AtlEvent> {
   close(): void;
-}
-
-/** ATL writes each event's JSON on one `data:` line. */
-async function* eventsIn(response: IncomingMessage): AsyncGenerator<AtlEvent> {
-  let unfinished = "";
-  for await (const chunk of response.setEncoding("utf8") as AsyncIterable<string>) {
-    const lines = chunk.split("\n");
-    lines[0] = unfinished + lines[0];
-    unfinished = lines.pop() ?? "";
-    for (const line of lines) if (line.startsWith("data:")) yield JSON.parse(line.slice(5)) as AtlEvent;
-  }
 }
 
 export async function subscribe(endpoint: Endpoint, options: CallOptions = {}): Promise<EventStream> {
@@ -34,7 +23,7 @@ export async function subscribe(endpoint: Endpoint, options: CallOptions = {}): 
     },
     async *[Symbol.asyncIterator]() {
       try {
-        yield* eventsIn(response);
+        yield* eventsIn(response.setEncoding("utf8"));
       } catch {
         if (closed || options.signal?.aborted) return;
         throw new AtlError("no_server", `The event stream of ${endpoint.url} broke off.`, "Subscribe again.");

@@ -1,3 +1,4 @@
+import { eventsIn } from "../../client/event-text.ts";
 import type { Envelope, PortName } from "../../core/envelope.ts";
 import type { AtlEvent } from "../../core/events.ts";
 import type { PortStatus } from "../../core/port.ts";
@@ -59,11 +60,12 @@ export async function followEvents(onOpen: () => void, onEvent: (event: AtlEvent
   const response = await fetch("/api/events", { headers });
   if (!response.ok || !response.body) return;
   onOpen();
-  const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
-  let unfinished = "";
-  for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
-    const lines = (unfinished + chunk.value).split("\n");
-    unfinished = lines.pop() ?? "";
-    for (const line of lines) if (line.startsWith("data:")) onEvent(JSON.parse(line.slice(5)) as AtlEvent);
-  }
+  for await (const event of eventsIn(chunksOf(response.body.pipeThrough(new TextDecoderStream()))))
+    onEvent(event);
+}
+
+/** Safari cannot loop over a stream. */
+async function* chunksOf(stream: ReadableStream<string>): AsyncGenerator<string> {
+  const reader = stream.getReader();
+  for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) yield chunk.value;
 }
