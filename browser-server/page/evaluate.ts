@@ -4,6 +4,7 @@ import { globalEval, isArray, listOf } from "./builtins.ts";
 import { Failure } from "./failure.ts";
 import type { Evaluated } from "./protocol.ts";
 import { mention } from "./read/describe.ts";
+import { isSecure } from "./read/state.ts";
 import { elementOf, keyOf } from "./refs/registry.ts";
 import { isQuiet } from "./settle/action.ts";
 
@@ -89,5 +90,8 @@ export function evaluate(script: string): Evaluated | Promise<Evaluated> {
 
 export function applyTo(key: string | null, source: string, argument: unknown): unknown {
   const element = key === null ? document.documentElement : elementOf(key);
-  return (globalEval(`(${source}\n)`) as (...args: unknown[]) => unknown)(element, argument, keyOf);
+  return (globalEval(`(${source}\n)`) as (...args: unknown[]) => unknown)(element, argument, {
+    keyOf,
+    isSecure,
+  });
 }

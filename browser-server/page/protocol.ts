@@ -121,7 +121,7 @@ export interface PageApi {
 
   /** `quiet`: the script touched nothing, so there is nothing to wait for. */
   evaluate(script: string): Evaluated | Promise<Evaluated>;
-  /** Calls a function, given as source, with an element (the root, for null), an argument and `keyOf`. */
+  /** Calls a function, given as source, with an element (the root, for null), an argument and some helpers. */
   apply(key: string | null, source: string, argument: unknown): unknown;
   /** Waits for what the action started; in a `fresh` document, for what its loading started. */
   settle(maxMs: number, fresh: boolean): Promise<Aftermath>;

@@ -1,0 +1,141 @@
+import type { Deadline } from "../../core/deadline.ts";
+import { AtlError, ignoring } from "../../core/errors.ts";
+import type { Call } from "../inspector/protocol.ts";
+import type { Tab } from "../tabs/tab.ts";
+import { hostOf, keyOf, skip, type Cookie, type Skipped } from "./cookie.ts";
+import type { StorageItem } from "./state-file.ts";
+
+/** `expires` is in milliseconds here. */
+type ProtocolCookie = Omit<Cookie, "expires"> & { expires?: number; session: boolean };
+
+interface StorageId {
+  securityOrigin: string;
+  isLocalStorage: boolean;
+}
+
+declare module "../inspector/protocol.ts" {
+  interface Commands {
+    "Page.getCookies": Call<Record<string, never>, { cookies: ProtocolCookie[] }>;
+    "Page.setCookie": Call<{ cookie: ProtocolCookie }>;
+    "Page.deleteCookie": Call<{ cookieName: string; url: string }>;
+    "DOMStorage.getDOMStorageItems": Call<{ storageId: StorageId }, { entries: [string, string][] }>;
+    "DOMStorage.setDOMStorageItem": Call<{ storageId: StorageId; key: string; value: string }>;
+    "DOMStorage.removeDOMStorageItem": Call<{ storageId: StorageId; key: string }>;
+    "DOMStorage.clearDOMStorageItems": Call<{ storageId: StorageId }>;
+  }
+}
+
+/** The cookies that the tab's documents, and what they loaded, can see. */
+export class PageCookies {
+  constructor(
+    private readonly tab: Pick<Tab, "send">,
+    private readonly deadline: Deadline,
+  ) {}
+
+  async read(): Promise<Cookie[]> {
+    const { cookies } = await this.tab.send("Page.getCookies", {}, this.deadline);
+    return cookies.map(({ name, value, domain, path, expires, session, httpOnly, secure, sameSite }) => {
+      const seconds = session || !expires ? -1 : expires / 1000;
+      return { name, value, domain, path, expires: seconds, httpOnly, secure, sameSite };
+    });
+  }
+
+  /** Gives the cookies that are not there afterwards: WebKit drops some without a word. */
+  async write(cookies: Cookie[]): Promise<Skipped[]> {
+    if (cookies.length === 0) return [];
+    this.deadline.acting();
+    await Promise.all(
+      cookies.map(({ expires, ...rest }) => {
+        const lifetime =
+          expires < 0 ? { session: true } : { session: false, expires: Math.round(expires * 1000) };
+        return this.tab.send("Page.setCookie", { cookie: { ...rest, ...lifetime } }, this.deadline);
+      }),
+    );
+    const held = new Map((await this.read()).map((cookie) => [keyOf(cookie), cookie.value]));
+    return cookies
+      .filter((cookie) => held.get(keyOf(cookie)) !== cookie.value)
+      .map((cookie) => skip(cookie, "the browser did not keep it"));
+  }
+
+  /** Gives the cookies that went. */
+  async delete(chosen: (cookie: Cookie) => boolean): Promise<Cookie[]> {
+    const before = await this.read();
+    let left = before;
+    // WebKit deletes by name and URL, so it may hit a namesake first, or as well.
+    while (left.some(chosen)) {
+      this.deadline.acting();
+      await Promise.all(
+        left.filter(chosen).map((cookie) => {
+          const url = `https://${hostOf(cookie)}${cookie.path}`;
+          return this.tab.send("Page.deleteCookie", { cookieName: cookie.name, url }, this.deadline);
+        }),
+      );
+      const after = await this.read();
+      if (after.length >= left.length) {
+        const names = after.filter(chosen).map(({ name }) => name);
+        throw new AtlError(
+          "device_error",
+          `The browser kept ${names.join(", ")}.`,
+          "Close the site's tabs, and try again.",
+        );
+      }
+      left = after;
+    }
+    const kept = new Set(left.map(keyOf));
+    await this.write(before.filter((cookie) => !chosen(cookie) && !kept.has(keyOf(cookie))));
+    return before.filter(chosen);
+  }
+}
+
+/** The local or session storage of an origin that the tab has open. The page's scripts play no part. */
+export class PageStorage {
+  readonly #storageId: StorageId;
+
+  constructor(
+    private readonly tab: Pick<Tab, "send">,
+    origin: string,
+    area: "local" | "session",
+    private readonly deadline: Deadline,
+  ) {
+    this.#storageId = { securityOrigin: origin, isLocalStorage: area === "local" };
+  }
+
+  async read(): Promise<StorageItem[]> {
+    const { entries } = await this.tab.send(
+      "DOMStorage.getDOMStorageItems",
+      { storageId: this.#storageId },
+      this.deadline,
+    );
+    return entries.map(([name, value]) => ({ name, value }));
+  }
+
+  /** Gives the names of the items that are not there afterwards, as when the quota is full. */
+  async write(items: StorageItem[]): Promise<string[]> {
+    if (items.length === 0) return [];
+    this.deadline.acting();
+    const wanted = new Map(items.map(({ name, value }) => [name, value]));
+    await Promise.all(
+      Array.from(wanted, ([key, value]) =>
+        this.tab
+          .send("DOMStorage.setDOMStorageItem", { storageId: this.#storageId, key, value }, this.deadline)
+          .catch(ignoring("device_error")),
+      ),
+    );
+    for (const { name, value } of await this.read()) if (wanted.get(name) === value) wanted.delete(name);
+    return [...wanted.keys()];
+  }
+
+  async remove(key: string): Promise<void> {
+    this.deadline.acting();
+    await this.tab.send(
+      "DOMStorage.removeDOMStorageItem",
+      { storageId: this.#storageId, key },
+      this.deadline,
+    );
+  }
+
+  async clear(): Promise<void> {
+    this.deadline.acting();
+    await this.tab.send("DOMStorage.clearDOMStorageItems", { storageId: this.#storageId }, this.deadline);
+  }
+}
