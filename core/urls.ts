@@ -7,7 +7,8 @@ const localHost = /^(?:localhost|[\d.]+|\[[\da-f:]+\])(?:[:/?#]|$)/i;
 /** Reads a URL as an address bar would: `example.com` and `localhost:3000` get a scheme. */
 export function parseUrl(typed: string): URL {
   const text = typed.trim();
-  const hasScheme = URL.canParse(text) && (!hostAndPort.test(text) || /^(?:tel|sms):/i.test(text));
+  const hasScheme =
+    URL.canParse(text) && (!hostAndPort.test(text) || /^(?:tel|sms|javascript|file):/i.test(text));
   const whole = hasScheme ? text : `${localHost.test(text) ? "http" : "https"}://${text}`;
   if (!text.startsWith("/") && URL.canParse(whole)) return new URL(whole);
   throw new AtlError(

@@ -1,5 +1,6 @@
 import { spawn, type ChildProcess } from "node:child_process";
 import { once } from "node:events";
+import type { ServerResponse } from "node:http";
 import { chromium, type Browser, type Page } from "playwright-core";
 import which from "which";
 import { afterAll, beforeAll, expect, test } from "vitest";
@@ -50,14 +51,14 @@ test("shows the outline as text, and passes a person's taps and keys to the page
 
 test("its looks do not swallow the changes that an agent is owed", async () => {
   await web.ok("observe");
-  const late = web.site.route("/late", (_request, response) =>
-    page.exposeFunction("release", () => void response.end()),
-  );
+  let late = "";
+  const held = new Promise<ServerResponse>((resolve) => {
+    late = web.site.route("/late", (_request, response) => resolve(response));
+  });
   await web.ok("evaluate", {
     script: `new EventSource("${late}").onerror = (event) => { event.target.close(); document.body.append("Late news") }; 0`,
   });
-  await page.waitForFunction("window.release");
-  await page.evaluate("release()");
+  (await held).end();
   await page.locator("#outline").getByText("Late news").waitFor();
   expect((await web.ok("click", { name: "Name" })).changes).toContain("Late news");
 });

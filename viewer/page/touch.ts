@@ -5,6 +5,8 @@ import { shown } from "./screen.ts";
 
 const tapSlop = 8;
 const longPressMs = 500;
+/** Tab stays with the viewer, so that the keyboard can leave the screen; the others only begin a character. */
+const keptKeys = ["Tab", "Shift", "Control", "Alt", "AltGraph", "Meta", "CapsLock", "Dead", "Process"];
 
 let lastInput = Promise.resolve();
 
@@ -37,9 +39,7 @@ function onRelease(down: PointerEvent, up: PointerEvent): Promise<void> {
 function onKey(event: KeyboardEvent): void {
   const { key, metaKey, ctrlKey, altKey, shiftKey } = event;
   const isPaste = key === "v" && (metaKey || ctrlKey);
-  // Tab stays with the viewer, so that the keyboard can leave the screen.
-  if (isPaste || ["Tab", "Shift", "Control", "Alt", "AltGraph", "Meta", "CapsLock", "Dead"].includes(key))
-    return;
+  if (isPaste || event.isComposing || keptKeys.includes(key)) return;
   event.preventDefault();
   const isCharacter = [...key].length === 1;
   const modifiers = [
@@ -59,9 +59,18 @@ export function forwardInput(): void {
     screen.setPointerCapture(down.pointerId);
     screen.addEventListener("pointerup", (up) => void onRelease(down, up), { once: true });
   };
-  screen.onkeydown = onKey;
-  document.onpaste = ({ clipboardData }) => {
-    if (document.activeElement === screen) void act("type", { text: clipboardData?.getData("text") ?? "" });
+  // Pastes, accents and input methods give text with no key of its own, and only to a field.
+  const keyboard = byId<HTMLTextAreaElement>("keyboard");
+  const sendText = (): void => {
+    if (keyboard.value) void act("type", { text: keyboard.value });
+    keyboard.value = "";
+  };
+  keyboard.onkeydown = onKey;
+  keyboard.oninput = (event) => (event as InputEvent).isComposing || sendText();
+  keyboard.addEventListener("compositionend", sendText);
+  screen.onmousedown = (event) => {
+    event.preventDefault();
+    keyboard.focus({ preventScroll: true });
   };
   let scrolling = false;
   screen.onwheel = async (event) => {
