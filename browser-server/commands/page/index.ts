@@ -1,1 +1,5 @@
-export { evaluate } from "./evaluate.ts";
+export * from "./evaluate.ts";
+export * from "./files.ts";
+export * from "./input.ts";
+export * from "./reading.ts";
+export * from "./waiting.ts";
