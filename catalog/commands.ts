@@ -5,9 +5,10 @@ import * as tabs from "../browser-server/commands/tabs/index.ts";
 import * as shared from "../core/commands/index.ts";
 import * as device from "../native-server/commands/device/index.ts";
 import * as apps from "../native-server/commands/index.ts";
+import { modeCommandsForBrowser } from "../native-server/commands/mode.ts";
 
 /** Every command of each port, by method name. All the ways in derive from this. */
 export const commands = {
-  browser: { ...shared, ...tabs, ...page, ...state, ...devtools },
+  browser: { ...shared, ...tabs, ...page, ...state, ...devtools, ...modeCommandsForBrowser },
   native: { ...shared, ...apps, ...device },
 };

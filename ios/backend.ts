@@ -25,11 +25,14 @@ export function startIos({ settings, log, device, wdaUrl, inspectorUrl }: IosOpt
   const withSimulator = inspectorUrl === undefined || device !== undefined;
   if (wdaUrl !== undefined) {
     const { phones, native } = attachedPhones({ wdaUrl, device, withSimulator, log });
-    return { browser: new SafariDevice({ phones, inspectorUrl }), native };
+    return {
+      browser: new SafariDevice({ phones, inspectorUrl }),
+      native: { ...native, sharesPhoneWithBrowser: true },
+    };
   }
   const phones = withSimulator ? new SimulatedPhones(settings.home, log, device) : undefined;
   return {
     browser: new SafariDevice({ phones, inspectorUrl }),
-    native: phones?.nativeBackend() ?? wdaBackend(undefined),
+    native: phones ? { ...phones.nativeBackend(), sharesPhoneWithBrowser: true } : wdaBackend(undefined),
   };
 }

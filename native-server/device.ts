@@ -16,6 +16,8 @@ export const maxTreeDepth = 60;
 
 /** The source of the devices that 9223 drives: one for each session. */
 export interface NativeBackend {
+  /** The browser port drives Safari on the same phones. */
+  readonly sharesPhoneWithBrowser?: boolean;
   /** Resolves, and never rejects, when start-up is over. */
   started(): Promise<void>;
   status(): Promise<PortStatus>;
@@ -34,9 +36,19 @@ export interface NativeDevice {
 
 export type AppState = "running" | "background" | "notRunning";
 
-export type Orientation = "portrait" | "landscape" | "landscapeRight" | "upsideDown";
+export const orientations = ["portrait", "landscape", "landscapeRight", "upsideDown"] as const;
+export type Orientation = (typeof orientations)[number];
 
-export type HardwareButton = "home" | "volumeUp" | "volumeDown" | "action" | "camera" | "lock" | "unlock";
+export const hardwareButtons = [
+  "home",
+  "volumeUp",
+  "volumeDown",
+  "action",
+  "camera",
+  "lock",
+  "unlock",
+] as const;
+export type HardwareButton = (typeof hardwareButtons)[number];
 
 export interface LaunchOptions {
   arguments?: string[];
@@ -61,8 +73,6 @@ export interface Runner {
   /** Types into whatever has keyboard focus. */
   typeText(text: string, deadline: Deadline): Promise<void>;
   pressKey(stroke: KeyStroke, deadline: Deadline): Promise<void>;
-  /** Taps the keyboard's key of this name, and fails unless the keyboard then goes. */
-  dismissKeyboard(keyName: string, deadline: Deadline): Promise<void>;
 
   /** Handles, in document order. They last as long as the runner's session. */
   findElements(query: ElementQuery, deadline: Deadline, within?: string): Promise<string[]>;

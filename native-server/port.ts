@@ -16,6 +16,10 @@ export class NativePort implements Port<NativeScreen> {
     private readonly hub: Hub,
   ) {}
 
+  get sharesPhoneWithBrowser(): boolean {
+    return this.backend.sharesPhoneWithBrowser ?? false;
+  }
+
   started(): Promise<void> {
     return this.backend.started();
   }

@@ -119,10 +119,6 @@ export class WdaClient implements Runner {
     return this.#input("/wda/element/0/keyboardInput", { keys: [asHardwareKey(stroke)] }, deadline);
   }
 
-  dismissKeyboard(keyName: string, deadline: Deadline): Promise<void> {
-    return this.#input("/wda/keyboard/dismiss", { keyNames: [keyName] }, deadline);
-  }
-
   async findElements(query: ElementQuery, deadline: Deadline, within?: string): Promise<string[]> {
     const path = within === undefined ? "/elements" : `/element/${within}/elements`;
     const found = await this.#connection.read({ method: "POST", path, body: locatorOf(query) }, deadline);
@@ -203,7 +199,12 @@ export class WdaClient implements Runner {
   }
 
   openUrl(url: string, deadline: Deadline): Promise<void> {
-    return this.#input("/url", { url }, deadline);
+    return this.#input("/url", { url }, deadline).catch((error: unknown) => {
+      if (!hasCode(error, "device_error") || !/LSApplicationWorkspaceErrorDomain|-10814/.test(error.message))
+        throw error;
+      const message = `No installed app opens ${new URL(url).protocol} links.`;
+      throw new AtlError("not_found", message, "Check the link's scheme, or install the app.");
+    });
   }
 
   pressButton(name: HardwareButton, deadline: Deadline): Promise<void> {

@@ -26,6 +26,9 @@ export function explainRefusal({ error, message }: Refusal): AtlError {
       "Wait for it, or restart it: `openApp` with `relaunch`.",
     );
   }
+  if (/^The button '.*' is not supported/.test(message)) {
+    return new AtlError("unsupported", words, "A simulator has no volume buttons.");
+  }
   switch (error) {
     case "no such alert":
       return new AtlError("not_found", "No dialog is open.", "Look at the screen with `observe`.");

@@ -1,1 +1,5 @@
-export {};
+export * from "./apps.ts";
+export * from "./hardware.ts";
+export * from "./keyboard.ts";
+export * from "./links.ts";
+export { appState, openBrowser } from "./mode.ts";

@@ -24,8 +24,7 @@ export class Foreground {
 
   /** Call once an app has been launched. */
   expectRunning(bundleId: string): void {
-    this.expectExit(bundleId);
-    this.#watched = bundleId;
+    [this.#watched, this.#crashed] = [bundleId, undefined];
   }
 
   /** Fails with `app_crashed`, once, if the home screen is in front because the app has ended. */
@@ -36,21 +35,25 @@ export class Foreground {
     if (changed) this.events.emit("app-changed", { bundleId });
     if (bundleId !== springboardBundleId) return this.expectRunning(bundleId);
     if (watched === undefined) return;
-    const state = await this.stateOf(watched, deadline);
     // Under a system alert the app still counts as in front. In the background, iOS may end it at will.
-    if (state === "background") this.#watched = undefined;
-    if (state !== "crashed") return;
+    if ((await this.requireAlive(watched, deadline)) === "background") this.#watched = undefined;
+  }
+
+  async requireAlive(bundleId: string, deadline: Deadline): Promise<AppState> {
+    const state = await this.stateOf(bundleId, deadline);
+    if (state !== "crashed") return state;
     throw new AtlError(
       "app_crashed",
-      `${watched} crashed, or was ended from outside ATL. The home screen is in front.`,
+      `${bundleId} crashed, or was ended from outside ATL.`,
       "Start it again with `openApp`; `logs` may show the cause.",
-      { bundleId: watched },
+      { bundleId },
     );
   }
 
-  /** The app that was last in front, if it has crashed and nothing has been opened since. */
-  get lost(): string | undefined {
-    return this.#watched === undefined ? this.#crashed : undefined;
+  /** The app in front. Under a system alert, or after a crash, it is the one that was. */
+  async current(deadline: Deadline): Promise<string> {
+    const inFront = await this.runner.activeApp(deadline);
+    return inFront === springboardBundleId ? (this.#watched ?? this.#crashed ?? inFront) : inFront;
   }
 
   async stateOf(bundleId: string, deadline: Deadline): Promise<AppState | "crashed"> {

@@ -69,6 +69,13 @@ export class Layers {
     return !inModal && !ancestorOf(element, ({ type }) => type === "Toolbar");
   }
 
+  /** A toolbar that an app has put just above the keyboard or its suggestions. */
+  isOnKeyboard({ type, box }: Element): boolean {
+    return (
+      type === "Toolbar" && !!this.keyboard && Math.abs(this.keyboard.box.y - bottomOf(box)) <= safeAreaPoints
+    );
+  }
+
   isBehindModal(element: Element): boolean {
     const { modal } = this;
     if (!modal || isWithin(element, modal) || this.#inKeyboard(element)) return false;
