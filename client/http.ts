@@ -2,6 +2,7 @@ import type { IncomingMessage } from "node:http";
 import type { Envelope, Failure } from "../core/envelope.ts";
 import { AtlError, messageOf } from "../core/errors.ts";
 import { errorOf, failureOf } from "../core/failure.ts";
+import { withoutUrlPasswords } from "../core/urls.ts";
 import type { Endpoint } from "./address.ts";
 
 export interface CallOptions {
@@ -20,7 +21,7 @@ function lostContact({ url }: Endpoint, error: unknown, { signal }: CallOptions,
   const cause = (error as NodeJS.ErrnoException).code ?? messageOf(error);
   return new AtlError(
     "no_server",
-    `${sent ? "Lost contact with" : "Could not reach"} ATL at ${url} (${cause}).`,
+    `${sent ? "Lost contact with" : "Could not reach"} ATL at ${withoutUrlPasswords(url)} (${cause}).`,
     "Start it with `atl serve`, or set ATL_URL and ATL_NATIVE_URL.",
     details,
   );
@@ -81,7 +82,7 @@ export async function readReply(
 export function notAtl({ url }: Endpoint, answer: string, { body }: RequestOptions = {}): AtlError {
   return new AtlError(
     "no_server",
-    `What answers at ${url} is not ATL (${answer}).`,
+    `What answers at ${withoutUrlPasswords(url)} is not ATL (${answer}).`,
     "Free that port, or set ATL_URL and ATL_NATIVE_URL to others.",
     body && { mayHaveActed: true },
   );

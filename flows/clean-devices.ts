@@ -9,7 +9,7 @@ const openingSeconds = 600;
 const closingSeconds = 120;
 const sessionPrefix = "run-";
 
-/** These act on more than the caller's own session, so one who has a lease may not use them. */
+/** These concern other sessions or callers, so one who has a lease may not use them. */
 export const serverWideMethods: ReadonlySet<string> = new Set([
   "createSession",
   "switchSession",
@@ -17,6 +17,8 @@ export const serverWideMethods: ReadonlySet<string> = new Set([
   "listSessions",
   "emergencyStop",
   "resume",
+  "lock",
+  "unlock",
 ]);
 
 export function isLeasedSession(name: unknown): boolean {
@@ -26,8 +28,8 @@ export function isLeasedSession(name: unknown): boolean {
 /** The use of one new ephemeral session, and of the native port's device where it has only one. */
 export class Lease {
   readonly #session = sessionPrefix + randomBytes(6).toString("hex");
-  /** Commands that undo what would outlast the session. */
-  readonly #undo = new Map<string, Parameters<Send>>();
+  /** On a device that outlasts the lease. */
+  readonly #openedApps = new Set<unknown>();
   #opened = false;
   #giveBackFixedDevice: (() => void) | undefined;
 
@@ -60,27 +62,18 @@ export class Lease {
   /** The parameters that aim a command at this lease's device. */
   aim(on: PortName, method: string, params: Params): Params {
     if (on === "browser" || !this.#giveBackFixedDevice) return { ...params, session: this.#session };
-    const { agent, bundleId } = params;
-    if (method === "lock") this.#undoLater("unlock", { agent });
+    if (method !== "openApp" || this.#openedApps.has(params.bundleId)) return params;
     // On a device that others have used, the nearest to a clean start is an app that starts afresh.
-    const firstOpen = method === "openApp" && this.#undoLater("closeApp", { bundleId });
-    return firstOpen ? { relaunch: true, ...params } : params;
+    this.#openedApps.add(params.bundleId);
+    return { relaunch: true, ...params };
   }
 
   async release(): Promise<void> {
-    for (const call of [...this.#undo.values()].reverse()) await this.send(...call);
+    for (const bundleId of this.#openedApps) await this.send("native", "closeApp", { bundleId });
     this.#giveBackFixedDevice?.();
     if (!this.#opened) return;
     const closed = this.send("browser", "closeSession", { name: this.#session, timeout: closingSeconds });
     await closed.then(resultOf).catch(ignoring("not_found"));
-  }
-
-  /** False if it was noted before. */
-  #undoLater(method: string, params: Params): boolean {
-    const key = JSON.stringify([method, params]);
-    const isNew = !this.#undo.has(key);
-    this.#undo.set(key, ["native", method, params]);
-    return isNew;
   }
 }
 

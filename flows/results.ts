@@ -16,6 +16,8 @@ export interface FlowFailure extends Evidence {
   code: ErrorCode;
   message: string;
   hint?: string;
+  /** The screen showed a secret, so there is no screenshot. */
+  showsSecret: boolean;
 }
 
 export interface StepResult {

@@ -10,7 +10,7 @@ import { folderOf } from "./format/paths.ts";
 import { asText, valueAt } from "./format/variables.ts";
 import { callHttp, httpParams } from "./http-step.ts";
 import type { Attempt, Evidence, FlowFailure, Listener, StepResult } from "./results.ts";
-import { hiding } from "./secrets.ts";
+import { hiddenMark, hiding } from "./secrets.ts";
 
 export interface RunContext {
   devices: DeviceSource;
@@ -117,12 +117,16 @@ class FlowRun {
     if (!(error instanceof AtlError)) throw error;
     this.#lost = this.context.devices.replaceable && error.code === "no_server";
     const hide = hiding([...this.flow.secrets, ...savedSecrets(this.flow, this.#saved)]);
+    const shown = outline && hide(outline);
+    // Words can be taken out of a text, but not out of a picture.
+    const showsSecret = shown?.includes(hiddenMark) ?? false;
     return {
       code: error.code,
       message: hide(error.message),
       hint: error.hint && hide(error.hint),
-      screenshot,
-      outline: outline && hide(outline),
+      screenshot: showsSecret ? undefined : screenshot,
+      showsSecret,
+      outline: shown,
       console: console && hide(console),
     };
   }

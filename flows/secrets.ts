@@ -1,6 +1,9 @@
 import { withoutUrlPasswords } from "../core/urls.ts";
 import { tidy } from "../core/screen/text.ts";
 
+/** What stands for a secret, in events too. */
+export const hiddenMark = "[hidden]";
+
 /** A page may echo a secret as typed, in a URL, in a form's body or in JSON. */
 function spellingsOf(secret: string): string[] {
   const inForm = new URLSearchParams({ s: secret }).toString().slice(2);
@@ -20,7 +23,7 @@ export function hiding(secrets: Iterable<string>): (text: string) => string {
     return text
       .split(spellings[found] as string)
       .map((piece) => hide(piece, found + 1))
-      .join("[hidden]");
+      .join(hiddenMark);
   };
   return (text) => withoutUrlPasswords(hide(text, 0));
 }

@@ -8,6 +8,7 @@ const labelLength = 160;
 const unnamedParams = ["name", "url", "bundleId"];
 
 function describeValue(value: Value): string {
+  if (value.kind === "text" && value.plain && /^(?:[\d.-]+|true|false)$/.test(value.text)) return value.text;
   if (value.kind === "text") return JSON.stringify(shorten(withoutUrlPasswords(value.text), labelLength));
   if (value.kind === "mapping") return "{…}";
   return `[${value.items.slice(0, 10).map(describeValue).join(", ")}]`;

@@ -1,3 +1,4 @@
+import { isUtf8 } from "node:buffer";
 import {
   isAlias,
   isMap,
@@ -49,8 +50,8 @@ function decode(bytes: Uint8Array, file: string): string {
   }
   const text = new TextDecoder().decode(bytes).replace(/\r\n?/g, "\n");
   const placeOf = (index: number): Place => ({ file, line: text.slice(0, index).split("\n").length });
-  // oxlint-disable-next-line no-control-regex -- UTF-16 shows as NULs.
-  const undecoded = text.search(/[\0\ufffd]/);
+  // UTF-16 shows as NULs.
+  const undecoded = text.indexOf(isUtf8(bytes) ? "\0" : "\ufffd");
   if (undecoded >= 0) throw new Mistake(placeOf(undecoded), "The file is not UTF-8. Save it as UTF-8.");
   const oddIndent = text.search(/^[ -]*\u00a0/m);
   if (oddIndent >= 0) {

@@ -1,15 +1,15 @@
 import { isAbsolute, relative } from "node:path";
-import { Document, isMap, isSeq, type Node } from "yaml";
 import { namesFiles } from "../../catalog/paths.ts";
 import type { PortName } from "../../core/envelope.ts";
 import type { AtlEvent, CommandEvent } from "../../core/events.ts";
 import { isLeasedSession } from "../clean-devices.ts";
 import type { Params } from "../device.ts";
-import { impliedPort, portAfter } from "../format/actions.ts";
-import { formatVersion } from "../format/limits.ts";
-import { escapeText } from "../format/variables.ts";
+import { actionOf, impliedPort, portAfter } from "../format/actions.ts";
+import { escapeText, soundsSecret } from "../format/variables.ts";
+import { hiddenMark } from "../secrets.ts";
 import { belongsInFlow, lastingCall, type Call } from "./steps.ts";
 import { hasTarget } from "./targets.ts";
+import { flowText, stepText } from "./text.ts";
 
 /** What was open when the recording began, which a flow has to open for itself. */
 export interface Start {
@@ -29,13 +29,12 @@ export interface RecordingOptions {
   onLoss(sentence: string): void;
 }
 
-const hidden = "[hidden]";
 const openers = ["goto", "openTab", "openApp", "openURL", "installApp", "openBrowser"];
 
 /** Turns the commands that a server reports into a flow. */
 export class Recording {
   readonly secrets: string[] = [];
-  readonly #steps: Params[] = [];
+  readonly #steps: string[] = [];
   /** Open tabs, oldest first. Their ids will differ in a replay, but not their order. */
   readonly #tabs = new Set<string>();
   readonly #portsInUse = new Set<PortName>();
@@ -66,15 +65,7 @@ export class Recording {
   }
 
   toYaml(): string {
-    const { name } = this.options;
-    const secrets = this.secrets.length > 0 ? this.secrets : undefined;
-    const document = new Document({ version: formatVersion, name, secrets, steps: this.#steps });
-    const steps = document.get("steps");
-    const inline = (isSeq(steps) ? steps.items : []).flatMap((step) => (isMap(step) ? step.items : []));
-    for (const node of [document.get("secrets"), ...inline.map(({ value }) => value)] as Node[]) {
-      if (isMap(node) || isSeq(node)) node.flow = true;
-    }
-    return document.toString({ lineWidth: 0 });
+    return flowText(this.options.name, this.secrets, this.#steps);
   }
 
   #addCall({ port, targets }: CommandEvent, { method, params }: Call): void {
@@ -84,7 +75,12 @@ export class Recording {
       if (port === "native" && bundleId) this.#push(port, "openApp", { bundleId });
     }
     this.#portsInUse.add(port);
-    const written = this.#write(params, targets[0]?.name || (method === "goto" ? "password" : method));
+    const field = targets[0]?.name ?? "";
+    // The server hides what goes into a secure field, but a page can show its password as plain text.
+    const typed = soundsSecret(field) ? actionOf(method, port).secret : [];
+    const hidden = typed.filter((name) => name in params).map((name) => [name, hiddenMark] as const);
+    const secretName = field || (method === "goto" ? "password" : method);
+    const written = this.#write({ ...params, ...Object.fromEntries(hidden) }, secretName);
     if (typeof params.tabId === "string") {
       const index = [...this.#tabs.add(params.tabId)].indexOf(params.tabId);
       this.#push("browser", "listTabs", {}, { save: { tab: `tabs.${index}.tabId` } });
@@ -97,7 +93,7 @@ export class Recording {
   #push(on: PortName, method: string, params: Params, options: Params = {}): void {
     const port = impliedPort(method, this.#port) === on ? {} : { on };
     this.#port = portAfter({ method, on });
-    this.#steps.push({ [method]: params, ...port, ...options });
+    this.#steps.push(stepText({ [method]: params, ...port, ...options }));
     this.options.onStep({ method, params });
   }
 
@@ -111,7 +107,7 @@ export class Recording {
         !nested && namesFiles(name) && isAbsolute(value)
           ? relative(this.options.folder, value) || "."
           : value;
-      return escapeText(text).replaceAll(hidden, () => `\${${this.#newSecret(secretName)}}`);
+      return escapeText(text).replaceAll(hiddenMark, () => `\${${this.#newSecret(secretName)}}`);
     };
     const given = Object.entries(params).filter(([, value]) => value !== undefined);
     return Object.fromEntries(given.map(([name, value]) => [name, write(value, name)]));

@@ -11,15 +11,7 @@ export interface Call {
 const refLike = /^@?e\d+$/;
 
 /** A batch's steps come as events of their own. */
-const unrecorded = new Set([
-  ...serverWideMethods,
-  "batch",
-  "lock",
-  "unlock",
-  "markElements",
-  "markAll",
-  "unmarkElements",
-]);
+const unrecorded = new Set([...serverWideMethods, "batch", "markElements", "markAll", "unmarkElements"]);
 
 /** Whether a replay needs the command: it acted, waited or asserted. */
 export function belongsInFlow({ method, params, readOnly, success }: CommandEvent): boolean {

@@ -41,6 +41,8 @@ function attemptSection({ flow, attempts }: FlowResult, attempt: Attempt, index:
   return markup`<section><div>${[
     attempts.length > 1 && markup`<h3>Attempt ${index + 1}: ${outcome}</h3>`,
     failure && errorBox(failure),
+    failure?.showsSecret &&
+      markup`<p class="hint">The screen showed a secret, so there is no screenshot.</p>`,
     stepList(flow, attempt),
     textPanel("Outline", failure?.outline),
     textPanel("Console", failure?.console),
