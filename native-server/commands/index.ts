@@ -1,4 +1,4 @@
-export * from "./apps.ts";
+export { closeApp, openApp } from "./apps.ts";
 export * from "./hardware.ts";
 export * from "./keyboard.ts";
 export * from "./links.ts";
