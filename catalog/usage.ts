@@ -12,8 +12,11 @@ function commandWords({ port, method }: CommandSpec): string[] {
 
 function placeholder(spec: CommandSpec, name: string): string {
   const field = fieldNamed(spec, name);
-  const word = flagOf(name).slice(2).toUpperCase() + (field?.kinds.includes("array") ? "..." : "");
-  return !field || field.required ? word : `[${word}]`;
+  const word = flagOf(name).slice(2).toUpperCase() + (field?.itemKinds ? "..." : "");
+  // The schema cannot say "one of these", but an example without a target shows that none is needed.
+  const { example } = spec;
+  const required = field ? field.required : !example || targetNames.some((target) => target in example);
+  return required ? word : `[${word}]`;
 }
 
 /** The method with its positionals: `fill TARGET VALUE`. */
@@ -53,7 +56,10 @@ export function exampleLine(spec: CommandSpec): string | undefined {
 
 /** What there is to say of a field, besides its name and type. */
 export function fieldNotes(field: Field): string {
-  const fallback = field.default === undefined ? "" : `Default: ${JSON.stringify(field.default)}.`;
+  const fallback =
+    field.default === undefined || field.default === false
+      ? ""
+      : `Default: ${JSON.stringify(field.default)}.`;
   return [field.description, fallback].filter(Boolean).join(" ");
 }
 

@@ -7,7 +7,7 @@ import { requestJson } from "../client/http.ts";
 import { builtFile } from "../core/built-file.ts";
 import { AtlError } from "../core/errors.ts";
 import { atlHome, serversFolder } from "../core/server-record.ts";
-import { localPortOf, type Located } from "./locate.ts";
+import type { Located } from "./locate.ts";
 
 const startLimitMs = 30_000;
 const pollMs = 15;
@@ -32,14 +32,14 @@ export async function until(condition: () => Promise<boolean> | boolean, limitMs
  * Starts `atl serve` on the located ports, detached. Racing callers need no lock: one server gets the
  * browser port, the others exit, and every caller waits for the one that got it.
  */
-export async function startInBackground({ browser, native, localPort = "" }: Located): Promise<void> {
+async function startInBackground({ browser, native, localPort = "" }: Located): Promise<void> {
   const folder = serversFolder(atlHome());
   const logPath = join(folder, `${localPort}.log`);
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   const log = openSync(logPath, "a", 0o600);
   const logStart = statSync(logPath).size;
   const host = new URL(browser.url).hostname === "[::1]" ? ["--host", "::1"] : [];
-  const ports = ["--port", localPort, "--native-port", localPortOf(native) ?? "0"];
+  const ports = ["--port", localPort, "--native-port", native.localPort ?? "0"];
   const server = spawn(process.execPath, [builtFile("atl.js"), "serve", ...ports, ...host], {
     cwd: atlHome(),
     detached: true,
@@ -58,4 +58,9 @@ export async function startInBackground({ browser, native, localPort = "" }: Loc
     `ATL did not start in the background.\n${said}`.trim(),
     `Its log is ${logPath}. Try \`atl doctor\`, or \`atl serve\`.`,
   );
+}
+
+/** Only a server on this machine can be started. */
+export async function startIfAbsent(located: Located): Promise<void> {
+  if (located.localPort && !(await answers(located.browser))) await startInBackground(located);
 }

@@ -22,6 +22,13 @@ export async function callCommand(spec: CommandSpec, words: string[]): Promise<n
   const output = json ? JSON.stringify(envelope) : text;
   if (output) await print(process.stdout, output);
   if (error) await print(process.stderr, error);
+  if (
+    !envelope.success &&
+    envelope.code === "bad_request" &&
+    spec.positional.length > 0 &&
+    !("results" in envelope)
+  )
+    await print(process.stderr, (await import("./help.ts")).usageLine(spec));
   // Sooner than letting Node put the connection away and wind down.
   process.exit(envelope.success ? 0 : 1);
 }

@@ -1,11 +1,11 @@
-import { commandGroups, type CommandSpec } from "../catalog/spec.ts";
+import { commandGroups, type CommandSpec, type Field } from "../catalog/spec.ts";
 import { exampleLine, fieldNotes, flagOf, supportNotes, synopsis } from "../catalog/usage.ts";
 import type { PortName } from "../core/envelope.ts";
 import { flagsOf } from "./arguments.ts";
 import { catalogOf } from "./catalog.ts";
 import { tools } from "./tools.ts";
 
-const widestColumn = 34;
+const widestColumn = 36;
 
 function columns(rows: [string, string][]): string {
   const width = Math.max(0, ...rows.map(([left]) => left.length).filter((length) => length <= widestColumn));
@@ -44,16 +44,25 @@ export function generalHelp(port: PortName): string {
   ].join("\n\n");
 }
 
+export function usageLine(spec: CommandSpec): string {
+  return `Usage: atl ${spec.port === "native" ? "native " : ""}${synopsis(spec)}`;
+}
+
+function rank({ name, common }: Field): number {
+  return common || name === "json" ? 1 : 0;
+}
+
 export function commandHelp(spec: CommandSpec): string {
-  const flags = flagsOf(spec).map((field): [string, string] => [
+  const ownFirst = flagsOf(spec).sort((a, b) => rank(a) - rank(b));
+  const flags = ownFirst.map((field): [string, string] => [
     field.type === "boolean"
-      ? flagOf(field.default ? `no-${field.name}` : field.name)
+      ? flagOf(field.name).replace("--", field.default ? "--[no-]" : "--")
       : `${flagOf(field.name)} ${field.type}`,
     fieldNotes(field),
   ]);
   const example = exampleLine(spec);
   return [
-    `Usage: atl ${spec.port === "native" ? "native " : ""}${synopsis(spec)}`,
+    usageLine(spec),
     [spec.summary, ...supportNotes(spec)].join("\n"),
     spec.positional.includes("target") && targetHelp,
     `Flags:\n${columns(flags)}`,

@@ -1,7 +1,6 @@
 import { readFileSync } from "node:fs";
 import { endpointsOf, type ClientOptions, type Endpoint } from "../client/address.ts";
 import { AtlError } from "../core/errors.ts";
-import { isLoopback } from "../core/http/loopback.ts";
 import { atlHome, serverRecordPath, type ServerRecord } from "../core/server-record.ts";
 
 /** The ATL that the environment points at. */
@@ -9,7 +8,7 @@ export interface Located {
   options: ClientOptions;
   browser: Endpoint;
   native: Endpoint;
-  /** Set when it is on this machine: then it shares our files, and can be started. */
+  /** The browser port, if the server is on this machine. */
   localPort?: string;
   record?: ServerRecord;
 }
@@ -22,19 +21,9 @@ function readRecord(port: string): ServerRecord | undefined {
   }
 }
 
-/** The port of a plain server on this machine. A URL with a path leads through a proxy. */
-export function localPortOf({ url }: Endpoint): string | undefined {
-  if (!/^https?:\/\//i.test(url) || !URL.canParse(url)) {
-    const hint = "Set ATL_URL and ATL_NATIVE_URL to the like of http://127.0.0.1:9222.";
-    throw new AtlError("bad_request", `${JSON.stringify(url)} is not an HTTP URL.`, hint);
-  }
-  const { protocol, hostname, port, pathname } = new URL(url);
-  return protocol === "http:" && isLoopback(hostname) && pathname === "/" ? port || "80" : undefined;
-}
-
 /** A local server's record supplies the native port and the token, where the environment does not. */
 export function locate(): Located {
-  const localPort = localPortOf(endpointsOf().browser);
+  const { localPort } = endpointsOf().browser;
   const record = localPort === undefined ? undefined : readRecord(localPort);
   const options = {
     nativeUrl: process.env.ATL_NATIVE_URL || record?.nativeUrl,

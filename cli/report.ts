@@ -39,7 +39,7 @@ export async function reportBatch(
   for (const [index, reply] of replies.entries()) {
     const call = calls[index] as Call;
     const report = await reportCall(call, reply, sink);
-    const silent = quiet && index < calls.length - 1 && !call.spec.readOnly && report.text === "ok";
+    const silent = quiet && index < calls.length - 1 && /^(?:ok|input: dom)$/.test(report.text);
     if (report.error) errors.push(`[${index + 1}] ${call.spec.method} failed. ${report.error}`);
     else if (!silent) texts.push(`[${index + 1}] ${report.text}`);
     results.push(report.envelope);

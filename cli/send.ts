@@ -1,4 +1,3 @@
-import { withAbsolutePaths } from "../catalog/paths.ts";
 import { fieldNamed } from "../catalog/spec.ts";
 import { sendCommand, type CallOptions } from "../client/http.ts";
 import type { Envelope, PortName } from "../core/envelope.ts";
@@ -8,24 +7,17 @@ import { locate } from "./locate.ts";
 type Params = Call["params"];
 
 /** Sends a command. If it never went out because no local server runs, starts one and sends it then. */
-async function send(
-  port: PortName,
-  method: string,
-  paramsFor: (localise: (params: Params) => Params) => Params,
-  options: CallOptions,
-): Promise<Envelope> {
+async function send(port: PortName, method: string, params: Params, options: CallOptions): Promise<Envelope> {
   const located = locate();
-  const params = paramsFor((given) => (located.localPort ? withAbsolutePaths(given, process.cwd()) : given));
   const envelope = await sendCommand(located[port], method, params, options);
   const neverArrived = !envelope.success && envelope.code === "no_server" && !envelope.mayHaveActed;
-  if (!neverArrived || !located.localPort) return envelope;
-  const { startInBackground } = await import("./background.ts");
-  await startInBackground(located);
+  if (!neverArrived) return envelope;
+  await (await import("./background.ts")).startIfAbsent(located);
   return sendCommand(locate()[port], method, params, options);
 }
 
 export function sendCall({ spec, params }: Call, options: CallOptions = {}): Promise<Envelope> {
-  return send(spec.port, spec.method, (localise) => localise(params), options);
+  return send(spec.port, spec.method, params, options);
 }
 
 export interface Batch {
@@ -41,19 +33,13 @@ export function sendBatch(
   { port, calls, params, quiet }: Batch,
   options: CallOptions = {},
 ): Promise<Envelope> {
-  const silenced = (call: Call): boolean =>
-    quiet && call !== calls.at(-1) && fieldNamed(call.spec, "changes") !== undefined;
-  return send(
-    port,
-    "batch",
-    (localise) => ({
-      ...params,
-      commands: calls.map((call) => ({
-        method: call.spec.method,
-        on: call.spec.port,
-        params: { ...(silenced(call) && { changes: false }), ...localise(call.params) },
-      })),
-    }),
-    options,
-  );
+  const acts = (call: Call): boolean => fieldNamed(call.spec, "changes") !== undefined;
+  const lastAction = calls.findLast(acts);
+  const silenced = (call: Call): boolean => quiet && acts(call) && call !== lastAction;
+  const commands = calls.map((call) => ({
+    method: call.spec.method,
+    on: call.spec.port,
+    params: { ...(silenced(call) && { changes: false }), ...call.params },
+  }));
+  return send(port, "batch", { ...params, commands }, options);
 }

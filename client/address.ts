@@ -1,3 +1,6 @@
+import { AtlError } from "../core/errors.ts";
+import { isLoopback } from "../core/http/loopback.ts";
+
 export interface ClientOptions {
   /** The browser server; it may have a path. `ATL_URL` by default, or else `http://127.0.0.1:9222`. */
   url?: string;
@@ -11,6 +14,18 @@ export interface ClientOptions {
 export interface Endpoint {
   url: string;
   headers: Record<string, string>;
+  /** Set when the server is on this machine: then it shares our files, and can be started. */
+  localPort?: string;
+}
+
+/** A URL with a path leads through a proxy. */
+function localPortOf(url: string): string | undefined {
+  if (!/^https?:\/\//i.test(url) || !URL.canParse(url)) {
+    const hint = "Set ATL_URL and ATL_NATIVE_URL to the like of http://127.0.0.1:9222.";
+    throw new AtlError("bad_request", `${JSON.stringify(url)} is not an HTTP URL.`, hint);
+  }
+  const { protocol, hostname, port, pathname } = new URL(url);
+  return protocol === "http:" && isLoopback(hostname) && pathname === "/" ? port || "80" : undefined;
 }
 
 function nextPort(url: string): string {
@@ -26,6 +41,7 @@ export function endpointsOf(options: ClientOptions = {}): { browser: Endpoint; n
   const at = (base: string): Endpoint => ({
     url: base.replace(/\/$/, ""),
     headers: token ? { authorization: `Bearer ${token}` } : {},
+    localPort: localPortOf(base),
   });
   return { browser: at(url), native: at(nativeUrl) };
 }

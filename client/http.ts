@@ -1,4 +1,5 @@
 import type { IncomingMessage } from "node:http";
+import { withAbsolutePaths } from "../catalog/paths.ts";
 import type { Envelope, Failure } from "../core/envelope.ts";
 import { AtlError, messageOf } from "../core/errors.ts";
 import { errorOf, failureOf } from "../core/failure.ts";
@@ -104,7 +105,8 @@ export async function sendCommand(
   { signal }: CallOptions = {},
 ): Promise<Envelope> {
   try {
-    const options = { body: { method, params }, signal };
+    const sent = endpoint.localPort ? withAbsolutePaths(params, process.cwd()) : params;
+    const options = { body: { method, params: sent }, signal };
     const reply = await requestJson(endpoint, "/command", options);
     if (reply.success !== true) throw notAtl(endpoint, "its reply is not an envelope", options);
     return reply as unknown as Envelope;

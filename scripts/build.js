@@ -1,4 +1,4 @@
-import { existsSync, statSync } from "node:fs";
+import { statSync } from "node:fs";
 import { chmod, mkdir, readFile, rm, writeFile } from "node:fs/promises";
 import { build } from "esbuild";
 
@@ -26,7 +26,7 @@ const bundles = [
     loader: { ".html": "copy" },
   },
   { entryPoints: { "webkit-host": "linux/host/main.ts" }, format: "esm", external: ["gi://*", "system"] },
-].filter(({ entryPoints }) => existsSync(Object.values(entryPoints)[0]));
+];
 
 /** Lists the files that the last build read, each with its time of change. */
 const stampPath = "dist/.sources.json";

@@ -6,7 +6,7 @@ export function setupCommand(): Command {
     .option("--tests", "also install what the test suite needs", false)
     .action(async ({ tests }: { tests: boolean }) => {
       if (process.platform !== "linux") return;
-      const { setUpLinux } = await import("../../linux/setup.ts").catch((error) => Promise.reject(error));
+      const { setUpLinux } = await import("../../linux/setup.ts");
       await setUpLinux({ tests });
     });
 }

@@ -45,6 +45,8 @@ async function runCommand(
   { target, ...given }: Input,
   { signal, sink }: ToolContext,
 ): Promise<Reply> {
+  if (spec.method === "batch")
+    throw new AtlError("bad_request", "`command` runs one command.", "Use the `batch` tool.");
   if (target !== undefined && typeof target !== "string")
     throw new AtlError("bad_request", '"target" must be a string.', "Give a ref, a name or a selector.");
   const call = { spec, params: { ...(target !== undefined && targetOf(target, spec.port)), ...given } };
@@ -103,9 +105,13 @@ function generalTool<Schema extends z.ZodObject>(
 const batch = generalTool(
   "batch",
   'Run commands, one a line, quoted as in a shell; stops at a failure. Lines such as: fill Email a@b.test | check "Remember me" | upload e7 a.png | native click Wi-Fi | observe --scope page. With `quiet`, only the last action reports.',
-  z.strictObject({ script: z.string(), quiet: z.boolean().optional() }),
-  async ({ script, quiet = false }, { signal, sink }) => {
-    const steps = { port: portOf(false), calls: await parseScript(script, "browser"), params: {}, quiet };
+  z.strictObject({
+    script: z.string(),
+    quiet: z.boolean().optional(),
+    continueOnError: z.boolean().optional(),
+  }),
+  async ({ script, quiet = false, ...params }, { signal, sink }) => {
+    const steps = { port: portOf(false), calls: await parseScript(script, "browser"), params, quiet };
     return reportBatch(steps, await sendBatch(steps, { signal }), sink);
   },
 );
