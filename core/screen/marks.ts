@@ -26,7 +26,7 @@ export const markSchema = z.object({
 });
 
 export function markText({ name, text, placeholder, row }: RefNode): string {
-  return name || text || placeholder || row || "";
+  return name || text || placeholder || (row ? `(${row})` : "");
 }
 
 export function describeMark({ label, node }: Mark): z.output<typeof markSchema> {

@@ -1,0 +1,30 @@
+import { cpus } from "node:os";
+import { Argument, Command } from "commander";
+import { startRealPages, type RealPages } from "../test/support/real-pages.ts";
+import { operations } from "./suites/operations.ts";
+import { sameEngine } from "./suites/same-engine.ts";
+import { failuresIn, isAtl, markdownOf, type Table } from "./table.ts";
+
+type Suite = (pages: RealPages, rounds: number, only?: RegExp) => Promise<Table[]>;
+
+const suites: Record<string, Suite> = { operations, "same-engine": sameEngine };
+
+const program = new Command("npm run bench --")
+  .addArgument(new Argument("[suites...]", "all by default").choices(Object.keys(suites)))
+  .option("--rounds <count>", "timed rounds for each figure", Number, 7)
+  .option("--only <pattern>", "only the rows whose label matches", (pattern) => new RegExp(pattern))
+  .parse();
+const { rounds, only } = program.opts();
+
+console.log(
+  `${cpus().length} cores of ${cpus()[0]?.model}, Node ${process.version}. Medians, with quartiles.\n`,
+);
+const pages = await startRealPages();
+const tables: Table[] = [];
+for (const name of program.args.length > 0 ? program.args : Object.keys(suites)) {
+  const results = (await suites[name]!(pages, rounds, only)).filter(({ rows }) => rows.length > 0);
+  for (const table of results) console.log(`${markdownOf(table)}\n`);
+  tables.push(...results);
+}
+await pages.stop();
+if (tables.flatMap(failuresIn).some(({ tool }) => isAtl(tool))) process.exitCode = 1;

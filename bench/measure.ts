@@ -1,0 +1,71 @@
+import { setTimeout as rest } from "node:timers/promises";
+
+/** One tool's way to do one piece of work. Only `run` is timed. */
+export interface Trial<Result = any> {
+  before?(round: number): Promise<unknown>;
+  run(round: number): Promise<Result>;
+  /** Throws unless the work was really done. */
+  check(result: Result, round: number): unknown;
+}
+
+export interface Spread {
+  median: number;
+  /** The quartiles. */
+  low: number;
+  high: number;
+}
+
+/** A spread, or why there is none. */
+export type Figure = Spread | { failed: string };
+
+export function spreadOf(samples: number[]): Spread {
+  const sorted = samples.toSorted((a, b) => a - b);
+  const at = (share: number) => {
+    const place = share * (sorted.length - 1);
+    return (sorted[Math.floor(place)]! + sorted[Math.ceil(place)]!) / 2;
+  };
+  return { median: at(0.5), low: at(0.25), high: at(0.75) };
+}
+
+/** A browser goes on painting after it replies; the next tool should not pay for that. */
+const coolDownMs = 60;
+
+/**
+ * Times each trial once in each round, in an order that rotates, after one round of warming up.
+ * A trial that ever gives a wrong result gets no figure.
+ */
+export async function interleave(
+  trials: Record<string, Trial>,
+  rounds: number,
+): Promise<Record<string, Figure>> {
+  const runs = Object.entries(trials).map(([name, trial]) => ({
+    name,
+    trial,
+    ms: [] as number[],
+    failed: "",
+  }));
+  for (let round = 0; round <= rounds; round++) {
+    const first = round % runs.length;
+    for (const entry of [...runs.slice(first), ...runs.slice(0, first)].filter(({ failed }) => !failed)) {
+      try {
+        await entry.trial.before?.(round);
+        await rest(coolDownMs);
+        const startedAt = performance.now();
+        const result = await entry.trial.run(round);
+        const ms = performance.now() - startedAt;
+        await entry.trial.check(result, round);
+        if (round > 0) entry.ms.push(ms);
+      } catch (error) {
+        entry.failed = String((error as Error).message)
+          .replace(/\s+/g, " ")
+          .slice(0, 300);
+      }
+    }
+  }
+  return Object.fromEntries(runs.map(({ name, ms, failed }) => [name, failed ? { failed } : spreadOf(ms)]));
+}
+
+/** The same trial for each tool. */
+export function each<Tool extends { name: string }>(tools: Tool[], trialFor: (tool: Tool) => Trial) {
+  return Object.fromEntries(tools.map((tool) => [tool.name, trialFor(tool)]));
+}

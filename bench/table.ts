@@ -1,0 +1,80 @@
+import type { Figure } from "./measure.ts";
+
+export interface Row {
+  label: string;
+  figures: Record<string, Figure | number>;
+  /** The ratio to reach, where there is one. */
+  target?: number;
+}
+
+export interface Table {
+  title: string;
+  rows: Row[];
+}
+
+export const isAtl = (tool: string) => tool.startsWith("ATL");
+
+export function medianOf(figure: Figure | number | undefined) {
+  return typeof figure === "number" ? figure : figure && "median" in figure ? figure.median : undefined;
+}
+
+/** The best peer's figure over that of ATL's first column: above 1, ATL is ahead. */
+export function ratioOf({ figures }: Row) {
+  const tools = Object.keys(figures);
+  const own = medianOf(figures[tools.find(isAtl) ?? ""]);
+  const peers = tools.filter((tool) => !isAtl(tool)).flatMap((tool) => medianOf(figures[tool]) ?? []);
+  return own === undefined || peers.length === 0 ? undefined : Math.min(...peers) / own;
+}
+
+export const geometricMean = (values: number[]) =>
+  Math.exp(values.reduce((sum, value) => sum + Math.log(value), 0) / values.length);
+
+export const rounded = (value: number) =>
+  value.toLocaleString("en", { maximumFractionDigits: value < 10 ? 1 : 0 });
+
+function cell(figure: Figure | number | undefined) {
+  if (figure === undefined) return "";
+  if (typeof figure === "number") return rounded(figure);
+  if ("failed" in figure) return "wrong";
+  return `${rounded(figure.median)} (${rounded(figure.low)}–${rounded(figure.high)})`;
+}
+
+function verdict(row: Row) {
+  const ratio = ratioOf(row);
+  if (ratio === undefined) return "";
+  const missed = row.target !== undefined && ratio < row.target;
+  return `${ratio.toFixed(ratio < 10 ? 2 : 0)}x${missed ? `, short of ${row.target}x` : ""}`;
+}
+
+export function failuresIn({ rows }: Table) {
+  return rows.flatMap(({ label, figures }) =>
+    Object.entries(figures).flatMap(([tool, figure]) =>
+      typeof figure === "object" && "failed" in figure ? { tool, label, why: figure.failed } : [],
+    ),
+  );
+}
+
+export function markdownOf(table: Table) {
+  const tools = [...new Set(table.rows.flatMap(({ figures }) => Object.keys(figures)))];
+  const compared = !tools.every(isAtl);
+  const line = (first: string, cells: string[], last: string) =>
+    `| ${[first, ...cells, ...(compared ? [last] : [])].join(" | ")} |`;
+  return [
+    `### ${table.title}\n`,
+    line("", tools, "Best peer ÷ ATL"),
+    line(
+      "---",
+      tools.map(() => "--:"),
+      "--:",
+    ),
+    ...table.rows.map((row) =>
+      line(
+        row.label,
+        tools.map((tool) => cell(row.figures[tool])),
+        verdict(row),
+      ),
+    ),
+    "",
+    ...failuresIn(table).map(({ tool, label, why }) => `- ${tool}, ${label}: ${why}`),
+  ].join("\n");
+}
