@@ -65,6 +65,7 @@ export interface Commands {
     { x: number; y: number; width: number; height: number; coordinateSystem: "Viewport" | "Page" },
     { dataURL: string }
   >;
+  "Runtime.disable": Call;
   "Runtime.enable": Call;
   "Runtime.evaluate": Call<
     {

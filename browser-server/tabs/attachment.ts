@@ -73,6 +73,13 @@ export class Attachment extends EventEmitter<AttachmentEvents> {
     return (await deadline.race(this.#opening)).ready(deadline);
   }
 
+  /** WebKit announces neither the frames nor the contexts of a page out of the back-forward cache. */
+  relearnFrames(target: Target, then: () => void): void {
+    target.call("Page.getResourceTree", {}, ({ frameTree }) => this.framesOf(target).addTree(frameTree));
+    target.post("Runtime.disable", {});
+    target.call("Runtime.enable", {}, then);
+  }
+
   close(reason: AtlError): void {
     const inspector = this.#inspector;
     this.#inspector = this.#opening = undefined;

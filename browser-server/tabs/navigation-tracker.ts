@@ -1,6 +1,6 @@
 import type { AtlError } from "../../core/errors.ts";
 import { isAllowedDomain } from "../../core/urls.ts";
-import type { ProtocolEvents } from "../inspector/protocol.ts";
+import type { ProtocolEvents, ProtocolFrame } from "../inspector/protocol.ts";
 import type { Target } from "../inspector/target.ts";
 import type { Attachment } from "./attachment.ts";
 import { domainRefused, loadFailed, shownUrl } from "./failures.ts";
@@ -11,7 +11,7 @@ const handOverMs = 500;
 
 /** Keeps a tab's `navigation` up to date, from the events of all its targets. */
 export class NavigationTracker {
-  #request: { id: string; target: Target } | undefined;
+  #request: { id: string; target: Target; loaderId: string; url: string } | undefined;
   #provisional: Target | undefined;
   #givingUp: NodeJS.Timeout | undefined;
 
@@ -30,7 +30,7 @@ export class NavigationTracker {
       else this.#fail(loadFailed(tab.navigation.latest.url, errorText));
     });
     tab.onProtocol("Page.frameNavigated", ({ frame }, target) => {
-      if (frame.parentId === undefined) this.#committed(frame.url, target);
+      if (frame.parentId === undefined) this.#committed(frame, target);
     });
     tab.onProtocol("Page.domContentEventFired", () => {
       if (tab.navigation.phase === "parsing") this.#reach("loading");
@@ -74,11 +74,11 @@ export class NavigationTracker {
   }
 
   #requested(event: ProtocolEvents["Network.requestWillBeSent"], target: Target): void {
-    const { type, frameId, requestId, request } = event;
+    const { type, frameId, loaderId, requestId, request } = event;
     if (type !== "Document") return;
     const isTop = frameId === this.attachment.framesOf(target).mainId;
     if (isTop) {
-      this.#request = { id: requestId, target };
+      this.#request = { id: requestId, target, loaderId, url: request.url };
       this.begin(request.url);
     }
     const { allowedDomains } = this.tab.session.hub.settings;
@@ -93,19 +93,24 @@ export class NavigationTracker {
     else this.tab.note(failure.message);
   }
 
-  #committed(url: string, target: Target): void {
+  #committed(frame: ProtocolFrame, target: Target): void {
     const { tab } = this;
     const { navigation } = tab;
     this.#keepWaiting();
     this.#provisional = undefined;
     navigation.commit();
-    tab.url = url;
+    // For a page out of the back-forward cache, WebKit gives the URL of the page that is leaving.
+    const requested = this.#request?.loaderId === frame.loaderId ? this.#request.url : undefined;
+    const url = (tab.url = requested && !frame.url.startsWith(requested) ? requested : frame.url);
     if (navigation.status !== undefined && navigation.status >= 400)
       tab.note(`${shownUrl(url)} answered with HTTP ${navigation.status}.`);
     tab.emit("document");
     tab.emit("change");
-    // A page out of the back-forward cache fires no load event.
-    this.#askState(target, (state) => state === "complete" && this.#loaded());
+    this.#askState(target, (state) => {
+      // Only a page out of that cache is complete without a load event.
+      if (state === "complete" && navigation.phase === "parsing")
+        this.attachment.relearnFrames(target, () => this.#loaded());
+    });
   }
 
   /** The page may have been part-way through a load when the inspector attached. */
@@ -116,13 +121,16 @@ export class NavigationTracker {
     });
   }
 
-  #askState(target: Target, then: (readyState: unknown) => void): void {
+  #askState(target: Target, then: (readyState: string) => void): void {
     const { navigation } = this.tab;
     const { documents } = navigation;
-    target.send("Runtime.evaluate", { expression: "document.readyState" }).then(
-      ({ result }) => navigation.documents === documents && then(result.value),
-      () => undefined,
-    );
+    const expression = "`${document.readyState} ${location.href}`";
+    target.call("Runtime.evaluate", { expression }, ({ result }) => {
+      const [, state, url] = /^(\w+) (.*)$/s.exec(String(result.value)) ?? [];
+      if (navigation.documents !== documents || state === undefined || url === undefined) return;
+      this.tab.url = url;
+      then(state);
+    });
   }
 
   #loaded(): void {

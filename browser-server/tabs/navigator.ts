@@ -61,6 +61,14 @@ export class Navigator {
       throw failure;
     }
     await this.settled(deadline);
+    // For a port on its list of unsafe ones, WebKit shows a blank page and reports no failure.
+    if (
+      to instanceof URL &&
+      /^https?:$/.test(to.protocol) &&
+      navigation.status === undefined &&
+      tab.url === "about:blank"
+    )
+      throw navigation.latest.failure ?? loadFailed(to.href, "WebKit refuses this address or port");
     const error = tab.activity.downloads > downloads && tab.activity.lastDownload?.error;
     if (error && navigation.documents === documents) throw loadFailed(url, error);
   }

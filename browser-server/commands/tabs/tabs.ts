@@ -5,7 +5,7 @@ import { openableUrl } from "../../../core/urls.ts";
 import { summaryOf } from "../../tabs/announce.ts";
 import type { Session } from "../../tabs/session.ts";
 import { defineCommand, definePortCommand } from "../define.ts";
-import { arrival, arrive, reporting } from "./navigation.ts";
+import { arrival, arrive, reporting } from "./arrival.ts";
 
 const contextChars = 1500;
 
