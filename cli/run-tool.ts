@@ -7,6 +7,8 @@ const loaders: Record<ToolName, () => Promise<Command>> = {
   status: async () => (await import("./commands/status.ts")).statusCommand(),
   stop: async () => (await import("./commands/stop.ts")).stopCommand(),
   setup: async () => (await import("./commands/setup.ts")).setupCommand(),
+  doctor: async () => (await import("./commands/doctor.ts")).doctorCommand(),
+  devices: async () => (await import("./commands/devices.ts")).devicesCommand(),
   view: async () => (await import("./commands/view.ts")).viewCommand(),
   mcp: async () => (await import("./commands/mcp.ts")).mcpCommand(),
   record: async () => (await import("./commands/record.ts")).recordCommand(),

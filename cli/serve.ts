@@ -3,6 +3,7 @@ import { listen } from "../core/http/listener.ts";
 import { atlHome } from "../core/server-record.ts";
 import { defaultSettings, type Settings } from "../core/settings.ts";
 import { version } from "../core/version.ts";
+import { backendOption } from "./backend-option.ts";
 import { startBackends, type BackendOptions } from "./backends.ts";
 import type { RunningServers } from "./servers.ts";
 
@@ -86,11 +87,8 @@ async function serveInForeground(options: ServeOptions): Promise<void> {
 
 /** The options that say what to drive, and how safely. */
 export function addServeOptions(command: Command): Command {
-  const platformBackend = process.platform === "darwin" ? "ios" : "webkit";
   return command
-    .addOption(
-      new Option("--backend <name>", "what to drive").choices(["ios", "webkit"]).default(platformBackend),
-    )
+    .addOption(backendOption())
     .option("--device <name-or-udid>", "the simulator to use")
     .option("--wda-url <url>", "use a WebDriverAgent that already runs", httpUrl)
     .option(

@@ -2,7 +2,7 @@ import { EventEmitter } from "node:events";
 import { AtlError } from "../core/errors.ts";
 import { withoutUrlPasswords } from "../core/urls.ts";
 import type { NativeBackend, NativeDevice } from "../native-server/device.ts";
-import { runStep, withFix, type Log } from "./mac/start-up.ts";
+import { askXcode, withFix, type Log } from "./mac/start-up.ts";
 import { findXcode } from "./mac/xcode.ts";
 import type { Phone, PhoneEvents, Phones } from "./phone.ts";
 import { choose } from "./simulator/choice.ts";
@@ -13,9 +13,8 @@ import { wdaBackend } from "./wda/backend.ts";
 
 /** The simulator that somebody else's runner is taken to be in. Booting one would not put that runner there. */
 function bootedSimulator(device: string | undefined): Promise<DeviceTools> {
-  const step = { title: "Looking for a simulator", seconds: 120, hint: "Run `atl doctor`." };
   const hint = "With --wda-url, ATL boots nothing: boot the simulator and start its runner.";
-  return runStep(step, async (deadline) => {
+  return askXcode(async (deadline) => {
     const choice = await choose(device, await findXcode(deadline), deadline);
     if (!("simulator" in choice && isBooted(choice.simulator))) {
       throw new AtlError("no_device", "No simulator is booted.", hint);

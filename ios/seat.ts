@@ -1,6 +1,6 @@
 import type { Deadline } from "../core/deadline.ts";
 import { AtlError } from "../core/errors.ts";
-import { runStep, withFix, type Log } from "./mac/start-up.ts";
+import { askXcode, runStep, withFix, type Log } from "./mac/start-up.ts";
 import { findXcode, showSimulators, type Xcode } from "./mac/xcode.ts";
 import { RunnerBuild } from "./runner/build.ts";
 import { SimulatedPhone } from "./simulated-phone.ts";
@@ -8,8 +8,6 @@ import { boot, bootHint } from "./simulator/boot.ts";
 import type { Lease } from "./simulator/lease.ts";
 import { findSimulator, titleOf } from "./simulator/list.ts";
 
-/** The first simctl command after a restart of the Mac starts a service, and can take a minute. */
-const findSeconds = 120;
 /** A first boot on a shared CI machine takes minutes. */
 const bootSeconds = 420;
 
@@ -48,14 +46,8 @@ export class Seat {
     const { signal } = this.#life;
     try {
       await this.#closingPhone;
-      const finding = {
-        title: "Looking for a simulator",
-        seconds: findSeconds,
-        hint: "Run `atl doctor`.",
-        signal,
-      };
-      const xcode = await runStep(finding, findXcode);
-      const { simulator } = await runStep(finding, (deadline) => this.#leased(xcode, deadline));
+      const xcode = await askXcode(findXcode, signal);
+      const { simulator } = await askXcode((deadline) => this.#leased(xcode, deadline), signal);
       const title = `Booting ${titleOf(simulator)}`;
       this.#report(simulator.state === "Booted" ? `Using ${titleOf(simulator)}.` : `${title}.`);
       await runStep({ title, seconds: bootSeconds, hint: bootHint(simulator), signal }, async (deadline) => {

@@ -50,15 +50,20 @@ export interface PermissionChange {
 /** The settings of `simctl ui`. */
 export type UiSetting = "appearance" | "content_size" | "increase_contrast";
 
+export const logLevels = ["debug", "info", "default", "error"] as const;
+
 export interface LogQuery {
-  lastSeconds: number;
+  /** How far back to look. */
+  seconds: number;
   /** Only this app's own process. */
   bundleId?: string;
   /** Only messages that contain this, ignoring case. */
   text?: string;
-  level: "debug" | "info" | "default" | "error";
+  level: (typeof logLevels)[number];
   /** The newest ones are kept. */
   limit: number;
+  /** Applied before a message is matched or cut. */
+  redact(message: string): string;
 }
 
 export interface LogEntry {
@@ -80,6 +85,7 @@ export interface SimulatorControl {
   uninstall(bundleId: string, deadline: Deadline): Promise<void>;
   /** Back to its state when first installed. */
   reset(bundleId: string, deadline: Deadline): Promise<void>;
+  resetKeychain(deadline: Deadline): Promise<void>;
   /** A running app is only brought to the front. */
   launch(bundleId: string, deadline: Deadline): Promise<void>;
   /** Gives whether it was running. */
@@ -91,7 +97,8 @@ export interface SimulatorControl {
   setPermission(change: PermissionChange, deadline: Deadline): Promise<void>;
   /** `undefined` ends the simulated location. */
   setLocation(place: { latitude: number; longitude: number } | undefined, deadline: Deadline): Promise<void>;
-  push(bundleId: string, payload: Record<string, unknown>, deadline: Deadline): Promise<void>;
+  /** `payload` is JSON. */
+  push(bundleId: string, payload: string, deadline: Deadline): Promise<void>;
   addMedia(paths: string[], deadline: Deadline): Promise<void>;
   uiSetting(setting: UiSetting, deadline: Deadline): Promise<string>;
   setUiSetting(setting: UiSetting, value: string, deadline: Deadline): Promise<void>;

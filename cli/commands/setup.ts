@@ -1,12 +1,21 @@
 import { Command } from "commander";
+import { AtlError } from "../../core/errors.ts";
+import { backendOption } from "../backend-option.ts";
+
+async function setUp({ backend, tests }: { backend: string; tests: boolean }): Promise<void> {
+  if (backend === "webkit") return (await import("../../linux/setup.ts")).setUpLinux({ tests });
+  if (!tests) return (await import("../../ios/setup.ts")).setUpMac((line) => console.error(line));
+  throw new AtlError(
+    "unsupported",
+    "The test suite needs WebKitGTK on Linux.",
+    "On a Mac, run `npm run test:ios`.",
+  );
+}
 
 export function setupCommand(): Command {
   return new Command("setup")
-    .description("Install the system packages that ATL needs. On macOS, Xcode has them all.")
+    .description("Install what ATL needs: system packages on Linux, an iOS runtime on macOS.")
+    .addOption(backendOption())
     .option("--tests", "also install what the test suite needs", false)
-    .action(async ({ tests }: { tests: boolean }) => {
-      if (process.platform !== "linux") return;
-      const { setUpLinux } = await import("../../linux/setup.ts");
-      await setUpLinux({ tests });
-    });
+    .action(setUp);
 }

@@ -37,6 +37,12 @@ export async function runStep<T>(
   }
 }
 
+/** The first simctl command after a restart of the Mac starts a service, and can take a minute. */
+export function askXcode<T>(work: (deadline: Deadline) => Promise<T>, signal?: AbortSignal): Promise<T> {
+  const hint = "Open Xcode once. If simctl hangs, restart the Mac.";
+  return runStep({ title: "Asking Xcode for its simulators", seconds: 120, hint, signal }, work);
+}
+
 /** A failure and its fix, for the log and `/status`. */
 export function withFix(error: unknown): string {
   return error instanceof AtlError && error.hint ? `${error.message} ${error.hint}` : messageOf(error);

@@ -12,6 +12,9 @@ export interface Xcode {
   sdkVersion: string;
 }
 
+/** The first whose XCTest can press keys with modifiers. */
+const oldestXcode = 15;
+
 const selectXcode = "`sudo xcode-select --switch /Applications/Xcode.app`";
 
 const knownProblems: [sign: RegExp, message: string, hint: string][] = [
@@ -49,6 +52,14 @@ export async function findXcode(deadline: Deadline): Promise<Xcode> {
     const sdkVersion = await runTool("xcrun", ["--sdk", "iphonesimulator", "--show-sdk-version"], deadline);
     const [, version, build] = /^Xcode ([\d.]+).*\nBuild version (\w+)/m.exec(about) ?? [];
     if (!version || !build) throw new ToolFailure("xcodebuild -version", about);
+    if (parseInt(version) < oldestXcode) {
+      const message = `Xcode ${version} is too old: ATL needs ${oldestXcode} or later.`;
+      throw new AtlError(
+        "setup_failed",
+        message,
+        `Update Xcode from the App Store, then run ${selectXcode}.`,
+      );
+    }
     return { version, build, sdkVersion: sdkVersion.trim() };
   } catch (error) {
     if (!(error instanceof ToolFailure)) throw error;

@@ -1,4 +1,4 @@
-import { createWriteStream } from "node:fs";
+import { createWriteStream, existsSync } from "node:fs";
 import { mkdir, readdir, rename, rm } from "node:fs/promises";
 import { createRequire } from "node:module";
 import { arch } from "node:os";
@@ -7,7 +7,7 @@ import type { Deadline } from "../../core/deadline.ts";
 import { AtlError } from "../../core/errors.ts";
 import { shorten, tidy } from "../../core/screen/text.ts";
 import { BackgroundProcess } from "../mac/background-process.ts";
-import { claim } from "../mac/claim.ts";
+import { claim, isClaimed } from "../mac/claim.ts";
 import { runStep, type Log } from "../mac/start-up.ts";
 import { xcodeProblem, type Xcode } from "../mac/xcode.ts";
 
@@ -35,6 +35,18 @@ export class RunnerBuild {
     const products = join(this.folder, "Products");
     const name = (await readdir(products).catch(() => [])).find((file) => file.endsWith(".xctestrun"));
     return name && join(products, name);
+  }
+
+  /** For `atl doctor`. It fails if the last build did not finish. */
+  async describe(): Promise<string> {
+    if (await this.cached()) return `built, in ${this.folder}`;
+    if (await isClaimed(this.folder)) return "being built";
+    if (!existsSync(this.#logFile)) return "not built yet; the first `atl serve` builds it";
+    throw new AtlError(
+      "setup_failed",
+      "Its last build did not finish.",
+      `See ${this.#logFile}. \`atl serve\` tries again.`,
+    );
   }
 
   /** Builds it if need be. Of several that ask at once, in one ATL or more, one builds and the rest wait. */

@@ -55,6 +55,10 @@ export class Control implements BootedSimulator {
     return apps.reset(this.tools, bundleId, deadline);
   }
 
+  resetKeychain(deadline: Deadline): Promise<void> {
+    return this.tools.change(["keychain", "reset"], deadline);
+  }
+
   async launch(bundleId: string, deadline: Deadline): Promise<void> {
     await this.tools.change(["launch", bundleId], deadline).catch(async (error: unknown) => {
       if (error instanceof ToolFailure) await apps.installedApp(this.tools, bundleId, deadline);
@@ -104,10 +108,10 @@ export class Control implements BootedSimulator {
     return this.tools.change(["location", "set", point], deadline);
   }
 
-  async push(bundleId: string, payload: Record<string, unknown>, deadline: Deadline): Promise<void> {
+  async push(bundleId: string, payload: string, deadline: Deadline): Promise<void> {
     await apps.installedApp(this.tools, bundleId, deadline);
     deadline.acting();
-    await this.tools.pipe(["push", bundleId, "-"], JSON.stringify(payload), deadline);
+    await this.tools.pipe(["push", bundleId, "-"], payload, deadline);
   }
 
   async addMedia(paths: string[], deadline: Deadline): Promise<void> {

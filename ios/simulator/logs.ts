@@ -31,7 +31,7 @@ const logEvent = z.object({
 });
 
 /** Gives nothing for the other kinds of event, and for the count that ends the output. */
-function entryOf(json: string): LogEntry | undefined {
+function entryOf(json: string, query: LogQuery): LogEntry | undefined {
   try {
     const event = logEvent.parse(JSON.parse(json));
     return {
@@ -39,7 +39,7 @@ function entryOf(json: string): LogEntry | undefined {
       level: event.messageType.toLowerCase(),
       process: basename(event.processImagePath),
       subsystem: event.subsystem,
-      message: event.eventMessage,
+      message: query.redact(event.eventMessage),
     };
   } catch {
     return undefined;
@@ -64,7 +64,7 @@ export async function readLogs(
     "--style",
     "ndjson",
     "--last",
-    `${query.lastSeconds}s`,
+    `${query.seconds}s`,
     ...levelOptions[query.level],
   ];
   if (query.bundleId !== undefined) {
@@ -79,7 +79,7 @@ export async function readLogs(
   const reader = new BackgroundProcess("xcrun", tools.xcrunArguments(["spawn", ...args]), {
     onLine(line) {
       if (!line.startsWith("{")) complaint = `${complaint}\n${line}`.slice(-messageLength);
-      const entry = entryOf(line);
+      const entry = entryOf(line, query);
       if (!entry || !isWanted(entry, query)) return;
       total += 1;
       entries.push({ ...entry, message: shorten(entry.message, messageLength) });

@@ -50,6 +50,8 @@ function logShow({ log }: Simulator, call: Call) {
 const subcommands: Subcommands = {
   ...appSubcommands,
   getenv: ({ inspectorSocket }, [name]) => (name === "RWI_LISTEN_SOCKET" ? `${inspectorSocket}\n` : ""),
+  keychain: ({ keychain }, [action]) =>
+    action === "reset" ? keychain.clear() : Promise.reject(usage("keychain")),
   pbpaste: ({ phone }) => phone.clipboard,
   pbcopy: async ({ phone }, _, call) => void (phone.clipboard = await call.input()),
 

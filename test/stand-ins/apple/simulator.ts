@@ -44,6 +44,7 @@ export class Simulator {
   /** By bundle id, then by service. */
   readonly permissions: Record<string, Record<string, string>> = {};
   readonly pushes: { bundleId: string; payload: any }[] = [];
+  readonly keychain = new Set<string>();
   readonly media: string[] = [];
   readonly log: LogLine[] = [];
   recording = false;
