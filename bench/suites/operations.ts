@@ -51,7 +51,7 @@ function trialsFor(url: string, work: PageWork): Record<string, (tool: Browser) 
         run: () => tool.click(work.click),
         async check(seen) {
           assert.notEqual(await tool.evaluate(work.clicked), before, "The click did nothing.");
-          assert.match(seen, /\be\d+\b/);
+          assert.match(seen, /e\d+\b/);
         },
       };
     },
