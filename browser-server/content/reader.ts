@@ -12,7 +12,8 @@ let bundle: Promise<string> | undefined;
  */
 export async function readerFunction(name: keyof Reader | "extract"): Promise<string> {
   bundle ??= readFile(builtFile("content.js"), "utf8");
-  return `(() => { ${await bundle}; return atlContent.${name}; })()`;
+  // As it loads, Turndown tries out any DOMParser, which a page with Trusted Types reports as a violation.
+  return `((kept) => { DOMParser = undefined; try { ${await bundle}; return atlContent.${name}; } finally { DOMParser = kept; } })(DOMParser)`;
 }
 
 export async function callReader<Name extends keyof Reader>(

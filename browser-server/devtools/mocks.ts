@@ -1,7 +1,7 @@
 import { AtlError } from "../../core/errors.ts";
 import type { Answer, Responder } from "./interception.ts";
 import { headerOf } from "./protocol.ts";
-import type { UrlTest } from "./url-pattern.ts";
+import { roughPattern, type UrlTest } from "./url-pattern.ts";
 
 export interface Mock extends Answer {
   id: string;
@@ -28,7 +28,8 @@ export class Mocks {
   }
 
   get responder(): Responder | undefined {
-    return this.#mocks.length > 0 ? this.#respond : undefined;
+    const urls = this.#mocks.map(({ pattern }) => roughPattern(pattern)).join("|");
+    return urls ? { urls, answer: this.#answer } : undefined;
   }
 
   add(mock: Omit<Mock, "id" | "hits">): string {
@@ -52,7 +53,8 @@ export class Mocks {
     return before - this.#mocks.length;
   }
 
-  readonly #respond: Responder = (request) => {
+  readonly #answer: Responder["answer"] = (request) => {
+    if (!request.url.startsWith("http")) return undefined;
     const mock = this.#mocks.findLast(
       ({ matches, method = request.method, times = Infinity, hits }) =>
         hits < times && method === request.method && matches(request.url),

@@ -59,6 +59,7 @@ declare module "../inspector/protocol.ts" {
     "Network.getResponseBody": Call<{ requestId: string }, Body>;
     "Network.setInterceptionEnabled": Call<{ enabled: boolean }>;
     "Network.addInterception": Call<{ url: string; stage: "request"; isRegex: true }>;
+    "Network.removeInterception": Commands["Network.addInterception"];
     "Network.interceptContinue": Call<{ requestId: string; stage: "request" }>;
     "Network.interceptRequestWithResponse": Call<{ requestId: string } & MadeResponse>;
     "Network.interceptRequestWithError": Call<{ requestId: string; errorType: "General" }>;

@@ -20,6 +20,19 @@ export async function urlGlob(pattern: string): Promise<UrlTest> {
   };
 }
 
+export function literalPattern(text: string): string {
+  return text.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+}
+
+/** A cheap regular expression that matches at least the URLs that the glob does. */
+export function roughPattern(glob: string): string {
+  const pieces = glob.split(/\*|\{.*\}/s);
+  return (
+    literalPattern(pieces.reduce((longest, piece) => (piece.length > longest.length ? piece : longest))) ||
+    "."
+  );
+}
+
 /** A glob, or plain text that the URL must contain. */
 export async function urlFilter(filter = ""): Promise<UrlTest> {
   return filter.includes("*") ? urlGlob(filter) : (url) => url.includes(filter);

@@ -59,7 +59,7 @@ export interface Commands {
   "Network.enable": Call;
   "Page.enable": Call;
   "Page.getResourceTree": Call<Record<string, never>, { frameTree: FrameTree }>;
-  "Page.reload": Call;
+  "Page.reload": Call<{ ignoreCache?: boolean }>;
   "Page.setBootstrapScript": Call<{ source: string }>;
   "Page.snapshotRect": Call<
     { x: number; y: number; width: number; height: number; coordinateSystem: "Viewport" | "Page" },

@@ -84,12 +84,14 @@ function domainOf({ domain, url, hostOnly }: GivenCookie): string | undefined {
   return !isAddress && !(hostOnly ?? !domain.startsWith(".")) ? `.${hostname}` : hostname;
 }
 
-function faultOf({ name, value, path, expires, secure }: Cookie): string | undefined {
+function faultOf({ name, value, domain, path, expires, secure }: Cookie): string | undefined {
   if (/[\p{Cc};=]/u.test(name) || name + value === "") return "its name is not valid";
   if (/[\p{Cc};]/u.test(value)) return "its value holds a semicolon or a control character";
   if (Buffer.byteLength(name + value) > maxCookieBytes) return `it is over ${maxCookieBytes} bytes`;
   if (!/^\/[^\p{Cc};?#]*$/u.test(path)) return "its path is not valid";
   if (/^__(?:Secure|Host)-/.test(name) && !secure) return "its name's prefix requires `secure`";
+  if (name.startsWith("__Host-") && (path !== "/" || domain.startsWith(".")))
+    return "its name's prefix requires the path / and no subdomains";
   if (expires !== -1 && expires * 1000 <= Date.now())
     return `it expired on ${new Date(expires * 1000).toISOString().slice(0, 10)}`;
   return undefined;
@@ -141,12 +143,19 @@ export function isUnder(cookie: { domain: string }, domain: string): boolean {
   return `.${hostOf(cookie)}`.endsWith(`.${hostOf({ domain }).toLowerCase()}`);
 }
 
+export function isForHost({ domain }: Cookie, hostname: string): boolean {
+  return domain.startsWith(".") ? `.${hostname}`.endsWith(domain) : hostname === domain;
+}
+
+export function isWithinPath(pathname: string, cookiePath: string): boolean {
+  return pathname === cookiePath || pathname.startsWith(cookiePath.replace(/\/?$/, "/"));
+}
+
 /** Whether a browser would send the cookie with a request for this URL. */
 export function isSentTo(cookie: Cookie, { hostname, pathname, protocol }: URL): boolean {
-  const folder = cookie.path.replace(/\/?$/, "/");
   return (
-    (cookie.domain.startsWith(".") ? `.${hostname}`.endsWith(cookie.domain) : hostname === cookie.domain) &&
-    (pathname === cookie.path || pathname.startsWith(folder)) &&
+    isForHost(cookie, hostname) &&
+    isWithinPath(pathname, cookie.path) &&
     (!cookie.secure || protocol === "https:" || /^(?:127\.0\.0\.1|(?:.+\.)?localhost)$/.test(hostname))
   );
 }

@@ -5,9 +5,9 @@ import { Files, writeAtomically } from "../../core/files.ts";
 import { Queue } from "../../core/queue.ts";
 import type { Session } from "../tabs/session.ts";
 import type { Tab } from "../tabs/tab.ts";
-import { isSentTo, keyOf } from "./cookie.ts";
+import { isSentTo } from "./cookie.ts";
 import { PageCookies, PageStorage } from "./page-state.ts";
-import { knownPlaces, readState, writeState } from "./session-state.ts";
+import { distinct, readState, writeState } from "./session-state.ts";
 import { formatState, isWebUrl, parseState, type State } from "./state-file.ts";
 
 const checkpointDelayMs = 1000;
@@ -39,9 +39,7 @@ export class KeptLogin {
 
   async save(deadline: Deadline): Promise<void> {
     const { session } = this;
-    await this.#turns.run(deadline, async () =>
-      this.#store(await readState(session, knownPlaces(session), deadline)),
-    );
+    await this.#turns.run(deadline, async () => this.#store(await readState(session, deadline)));
   }
 
   /** Soon saves what this tab can see, so that a crash loses little. No helper tab disturbs the screen. */
@@ -66,7 +64,7 @@ export class KeptLogin {
     // Past the tab, which would bring a suspended page forward.
     const page: Pick<Tab, "send"> = { send: (method, params) => deadline.race(target.send(method, params)) };
     const seen = await Promise.all([
-      new PageCookies(page, deadline).read(),
+      new PageCookies(page, url.hostname, deadline).read(),
       new PageStorage(page, url.origin, "local", deadline).read(),
     ]).catch(() => undefined);
     // A page that is busy or leaving has nothing to add; the next load brings another checkpoint.
@@ -75,7 +73,7 @@ export class KeptLogin {
     const unseen = this.#state.cookies.filter((cookie) => !isSentTo(cookie, url));
     const others = this.#state.origins.filter(({ origin }) => origin !== url.origin);
     await this.#store({
-      cookies: [...new Map([...unseen, ...cookies].map((cookie) => [keyOf(cookie), cookie])).values()],
+      cookies: distinct([...unseen, ...cookies]),
       origins: localStorage.length > 0 ? [...others, { origin: url.origin, localStorage }] : others,
     });
   }

@@ -2,7 +2,7 @@ import type { Deadline } from "../../core/deadline.ts";
 import { AtlError, ignoring } from "../../core/errors.ts";
 import type { Call } from "../inspector/protocol.ts";
 import type { Tab } from "../tabs/tab.ts";
-import { hostOf, keyOf, skip, type Cookie, type Skipped } from "./cookie.ts";
+import { hostOf, isForHost, keyOf, skip, type Cookie, type Skipped } from "./cookie.ts";
 import type { StorageItem } from "./state-file.ts";
 
 /** `expires` is in milliseconds here. */
@@ -25,19 +25,21 @@ declare module "../inspector/protocol.ts" {
   }
 }
 
-/** The cookies that the tab's documents, and what they loaded, can see. */
+/** A host's cookies, as far as the tab's document and what it loaded can see them. */
 export class PageCookies {
   constructor(
     private readonly tab: Pick<Tab, "send">,
+    private readonly hostname: string,
     private readonly deadline: Deadline,
   ) {}
 
   async read(): Promise<Cookie[]> {
     const { cookies } = await this.tab.send("Page.getCookies", {}, this.deadline);
-    return cookies.map(({ name, value, domain, path, expires, session, httpOnly, secure, sameSite }) => {
+    const all = cookies.map(({ name, value, domain, path, expires, session, httpOnly, secure, sameSite }) => {
       const seconds = session || !expires ? -1 : expires / 1000;
       return { name, value, domain, path, expires: seconds, httpOnly, secure, sameSite };
     });
+    return all.filter((cookie) => isForHost(cookie, this.hostname));
   }
 
   /** Gives the cookies that are not there afterwards: WebKit drops some without a word. */
@@ -57,8 +59,8 @@ export class PageCookies {
       .map((cookie) => skip(cookie, "the browser did not keep it"));
   }
 
-  /** Gives the cookies that went. */
-  async delete(chosen: (cookie: Cookie) => boolean): Promise<Cookie[]> {
+  /** Gives how many went. */
+  async delete(chosen: (cookie: Cookie) => boolean): Promise<number> {
     const before = await this.read();
     let left = before;
     // WebKit deletes by name and URL, so it may hit a namesake first, or as well.
@@ -83,7 +85,7 @@ export class PageCookies {
     }
     const kept = new Set(left.map(keyOf));
     await this.write(before.filter((cookie) => !chosen(cookie) && !kept.has(keyOf(cookie))));
-    return before.filter(chosen);
+    return before.filter(chosen).length;
   }
 }
 

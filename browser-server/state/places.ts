@@ -26,6 +26,14 @@ function addRecent(paths: Set<string>, path: string, max: number): void {
   for (const oldest of paths) if (paths.size > max) paths.delete(oldest);
 }
 
+export function placeAt(origin: string, cookiePaths: string[] = []): Place {
+  return { origin, cookiePaths: new Set(cookiePaths), pagePaths: new Set() };
+}
+
+export function pathsOf({ cookiePaths, pagePaths }: Place): string[] {
+  return [...new Set(["/", ...cookiePaths, ...pagePaths])];
+}
+
 /** WebKit's inspector cannot list a cookie jar, only look up URLs in it. These are the URLs to look up. */
 export class Places {
   readonly #byOrigin = new Map<string, Place>();
@@ -35,7 +43,7 @@ export class Places {
   }
 
   at(origin: string): Place {
-    const place = this.#byOrigin.get(origin) ?? { origin, cookiePaths: new Set(), pagePaths: new Set() };
+    const place = this.#byOrigin.get(origin) ?? placeAt(origin);
     this.#byOrigin.delete(origin);
     this.#byOrigin.set(origin, place);
     for (const oldest of this.#byOrigin.keys()) {
@@ -43,6 +51,10 @@ export class Places {
       this.#byOrigin.delete(oldest);
     }
     return place;
+  }
+
+  forget({ origin }: Place): void {
+    this.#byOrigin.delete(origin);
   }
 
   sawPage(url: string): void {
@@ -64,16 +76,18 @@ export class Places {
     return true;
   }
 
-  /** Where each of these cookies can be set and seen. Cookies ignore the scheme and port. */
-  homesOf(cookies: Cookie[]): Map<Place, Cookie[]> {
+  /** The origin at which each of these cookies can be set and seen. Cookies ignore the port. */
+  homesOf(cookies: Cookie[]): Map<string, Cookie[]> {
     const origins = new Map(this.all.map(({ origin }) => [new URL(origin).hostname, origin]));
-    const homes = new Map<Place, Cookie[]>();
+    const homes = new Map<string, Cookie[]>();
     for (const cookie of cookies) {
-      const place = this.at(origins.get(hostOf(cookie)) ?? `https://${hostOf(cookie)}`);
-      addRecent(place.cookiePaths, cookie.path, maxCookiePaths);
-      const together = homes.get(place) ?? [];
+      const known = origins.get(hostOf(cookie));
+      const origin =
+        known && (!cookie.secure || known.startsWith("https:")) ? known : `https://${hostOf(cookie)}`;
+      addRecent(this.at(origin).cookiePaths, cookie.path, maxCookiePaths);
+      const together = homes.get(origin) ?? [];
       together.push(cookie);
-      homes.set(place, together);
+      homes.set(origin, together);
     }
     return homes;
   }

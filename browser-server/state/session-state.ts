@@ -4,9 +4,15 @@ import { shorten } from "../../core/screen/text.ts";
 import type { Session } from "../tabs/session.ts";
 import { keyOf, skip, type Cookie, type Skipped } from "./cookie.ts";
 import { PageStorage } from "./page-state.ts";
-import { placesOf, type Place } from "./places.ts";
+import { placeAt, placesOf, type Place } from "./places.ts";
 import { isWebUrl, type State } from "./state-file.ts";
-import { mayVisit, visitEach } from "./visit.ts";
+import { mayVisit, visitEach, visitInHelper } from "./visit.ts";
+
+const sum = (counts: number[]): number => counts.reduce((total, count) => total + count, 0);
+
+export function distinct(cookies: Cookie[]): Cookie[] {
+  return [...new Map(cookies.map((cookie) => [keyOf(cookie), cookie])).values()];
+}
 
 /** Tabs that were open before ATL attached, or that moved by `pushState`, count too. */
 export function knownPlaces(session: Session): Place[] {
@@ -15,18 +21,25 @@ export function knownPlaces(session: Session): Place[] {
   return places.all;
 }
 
-export async function readState(session: Session, places: Place[], deadline: Deadline): Promise<State> {
-  const found = new Map<string, Cookie>();
-  const origins: State["origins"] = [];
-  await visitEach(session, places, deadline, async ({ place, cookies, storage }) => {
-    const [seen, localStorage] = await Promise.all([cookies.read(), storage.read()]);
-    for (const cookie of seen) found.set(keyOf(cookie), cookie);
-    if (localStorage.length > 0) origins.push({ origin: place.origin, localStorage });
-  });
-  return { cookies: [...found.values()], origins };
+export async function readCookies(session: Session, places: Place[], deadline: Deadline): Promise<Cookie[]> {
+  return distinct((await visitEach(session, places, deadline, ({ cookies }) => cookies.read())).flat());
 }
 
-export interface Written {
+export async function readState(session: Session, deadline: Deadline): Promise<State> {
+  const found = await visitEach(session, knownPlaces(session), deadline, async (visit) => {
+    const [cookies, localStorage] = await Promise.all([visit.cookies.read(), visit.storage.read()]);
+    return {
+      cookies,
+      origins: localStorage.length > 0 ? [{ origin: visit.place.origin, localStorage }] : [],
+    };
+  });
+  return {
+    cookies: distinct(found.flatMap(({ cookies }) => cookies)),
+    origins: found.flatMap(({ origins }) => origins),
+  };
+}
+
+interface Written {
   cookies: number;
   origins: number;
   skipped: Skipped[];
@@ -34,30 +47,43 @@ export interface Written {
 
 /** Adds to what the session has, and reads each cookie and item back. */
 export async function writeState(session: Session, state: State, deadline: Deadline): Promise<Written> {
-  const places = placesOf(session);
-  const items = new Map(state.origins.map(({ origin, localStorage }) => [places.at(origin), localStorage]));
-  const homes = places.homesOf(state.cookies);
-  const involved = [...new Set([...items.keys(), ...homes.keys()])];
-  const written: Written = { cookies: 0, origins: 0, skipped: [] };
-  for (const place of involved.filter(({ origin }) => !mayVisit(session, origin))) {
-    const left = [...(homes.get(place) ?? []), ...(items.has(place) ? [{ name: place.origin }] : [])];
-    for (const one of left) written.skipped.push(skip(one, "its domain is not among the allowed ones"));
-  }
-  await visitEach(session, involved, deadline, async ({ place, cookies, storage }) => {
-    const unstored = await storage.write(items.get(place) ?? []);
-    const wanted = homes.get(place) ?? [];
-    const dropped = await cookies.write(wanted);
-    written.cookies += wanted.length - dropped.length;
-    written.origins += items.has(place) ? 1 : 0;
-    for (const cookie of dropped) written.skipped.push(cookie);
-    for (const name of unstored)
-      written.skipped.push({
+  const known = placesOf(session);
+  const items = new Map(
+    state.origins.map(({ origin, localStorage }) => [known.at(origin).origin, localStorage]),
+  );
+  const homes = known.homesOf(state.cookies);
+  const cookiesAt = (origin: string): Cookie[] => homes.get(origin) ?? [];
+  const origins = [...new Set([...items.keys(), ...homes.keys()])];
+  const barred = origins
+    .filter((origin) => !mayVisit(session, origin))
+    .flatMap((origin) => [...cookiesAt(origin), ...(items.has(origin) ? [{ name: origin }] : [])])
+    .map((one) => skip(one, "its domain is not among the allowed ones"));
+  const places = origins.map((origin) =>
+    placeAt(
+      origin,
+      cookiesAt(origin).map(({ path }) => path),
+    ),
+  );
+  const visits = await visitEach(
+    session,
+    places,
+    deadline,
+    async ({ place: { origin }, cookies, storage }) => {
+      const unstored = await storage.write(items.get(origin) ?? []);
+      const dropped = await cookies.write(cookiesAt(origin));
+      const full = unstored.map((name) => ({
         name: shorten(name, 100),
-        domain: place.origin,
+        domain: origin,
         reason: "the origin's storage is full",
-      });
-  });
-  return written;
+      }));
+      return { origin, kept: cookiesAt(origin).length - dropped.length, skipped: [...dropped, ...full] };
+    },
+  );
+  return {
+    cookies: sum(visits.map(({ kept }) => kept)),
+    origins: visits.filter(({ origin }) => items.has(origin)).length,
+    skipped: [...barred, ...visits.flatMap(({ skipped }) => skipped)],
+  };
 }
 
 /** Gives how many went. */
@@ -67,11 +93,7 @@ export async function deleteCookiesWhere(
   chosen: (cookie: Cookie) => boolean,
   deadline: Deadline,
 ): Promise<number> {
-  let deleted = 0;
-  await visitEach(session, places, deadline, async ({ cookies }) => {
-    deleted += (await cookies.delete(chosen)).length;
-  });
-  return deleted;
+  return sum(await visitEach(session, places, deadline, ({ cookies }) => cookies.delete(chosen)));
 }
 
 // A database that an open page holds is deleted as soon as that page lets go of it.
@@ -84,18 +106,19 @@ const clearOtherStores = `(async () => {
 
 /** Removes all that keeps a login. Gives how many cookies went, and how many origins were cleared. */
 export async function eraseState(session: Session, deadline: Deadline): Promise<Omit<Written, "skipped">> {
-  const cleared = { cookies: 0, origins: 0 };
-  await visitEach(session, knownPlaces(session), deadline, async ({ tab, cookies, storage }) => {
-    await storage.clear();
-    await tab.evaluate(clearOtherStores, deadline);
-    cleared.cookies += (await cookies.delete(() => true)).length;
-    cleared.origins += 1;
+  const counts = await visitInHelper(session, knownPlaces(session), deadline, async (visit) => {
+    await visit.storage.clear();
+    await visit.tab.evaluate(clearOtherStores, deadline);
+    const deleted = await visit.cookies.delete(() => true);
+    placesOf(session).forget(visit.place);
+    return deleted;
   });
   for (const tab of session.tabs().filter(({ url }) => isWebUrl(url))) {
+    placesOf(session).sawPage(tab.url);
     // An error page has no storage under the URL that it shows.
     await new PageStorage(tab, new URL(tab.url).origin, "session", deadline)
       .clear()
       .catch(ignoring("device_error"));
   }
-  return cleared;
+  return { cookies: sum(counts), origins: counts.length };
 }

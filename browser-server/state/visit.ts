@@ -1,4 +1,5 @@
 import type { Deadline } from "../../core/deadline.ts";
+import { AtlError, ignoring } from "../../core/errors.ts";
 import { Queue } from "../../core/queue.ts";
 import { isAllowedDomain } from "../../core/urls.ts";
 import { interceptionOf } from "../devtools/devtools.ts";
@@ -6,8 +7,9 @@ import { madeResponse } from "../devtools/interception.ts";
 import { perOwner } from "../devtools/per-owner.ts";
 import type { Session } from "../tabs/session.ts";
 import type { Tab } from "../tabs/tab.ts";
+import { isWithinPath } from "./cookie.ts";
 import { PageCookies, PageStorage } from "./page-state.ts";
-import type { Place } from "./places.ts";
+import { pathsOf, type Place } from "./places.ts";
 
 export interface Visit {
   place: Place;
@@ -16,48 +18,119 @@ export interface Visit {
   storage: PageStorage;
 }
 
-const turns = perOwner<Session, Queue>(() => new Queue());
+type Work<T> = (visit: Visit) => Promise<T>;
 
-/** A page that loads one empty style sheet for each path, over https so that secure cookies show too. */
-function probePage({ origin, cookiePaths, pagePaths }: Place): string {
-  const links = [...new Set(["/", ...cookiePaths, ...pagePaths])].map((path) => {
-    const url = new URL(origin);
-    url.protocol = "https:";
-    url.pathname = path;
-    url.search = "sheet";
-    return `<link rel="stylesheet" href="${url.href.replace(/[&"]/g, (mark) => `&#${mark.charCodeAt(0)};`)}">`;
-  });
-  return `<!doctype html><link rel="icon" href="data:,">${links.join("")}`;
-}
+/** A site's service worker gets to see this URL, so it is one that does nothing. */
+const probePath = "/robots.txt";
+/** How long the active tab may take to show that it is free. */
+const busyAfterMs = 200;
+
+const turns = perOwner<Session, Queue>(() => new Queue());
 
 export function mayVisit({ hub }: Session, origin: string): boolean {
   return isAllowedDomain(new URL(origin), hub.settings.allowedDomains);
 }
 
-/**
- * WebKit reaches cookies and storage only through an open document. So a helper tab opens a blank
- * one at each origin, with every request answered here: the sites themselves hear nothing.
- */
-export async function visitEach(
+function visitOf(tab: Tab, place: Place, deadline: Deadline): Visit {
+  const cookies = new PageCookies(tab, new URL(place.origin).hostname, deadline);
+  return { place, tab, cookies, storage: new PageStorage(tab, place.origin, "local", deadline) };
+}
+
+/** A page that loads one empty style sheet for each path, over https so that secure cookies show too. */
+function probePage(place: Place): string {
+  const links = pathsOf(place).map((path) => {
+    const url = Object.assign(new URL(place.origin), { protocol: "https:", pathname: path, search: "sheet" });
+    return `<link rel="stylesheet" href="${url.href.replace(/[&"]/g, (mark) => `&#${mark.charCodeAt(0)};`)}">`;
+  });
+  return `<!doctype html><link rel="icon" href="data:,">${links.join("")}`;
+}
+
+/** Opens a blank document at the place, with every request answered here. */
+async function openProbe(tab: Tab, place: Place, deadline: Deadline): Promise<void> {
+  const sheet = madeResponse(200, { "content-type": "text/css" }, "");
+  const page = madeResponse(200, { "content-type": "text/html" }, probePage(place));
+  let answered = false;
+  interceptionOf(tab).use({
+    urls: "^https?:",
+    answer({ url }) {
+      answered ||= url.endsWith(probePath);
+      return { response: url.endsWith(probePath) ? page : sheet };
+    },
+  });
+  // Unlike a navigation by the browser itself, this reply proves that interception is on.
+  await tab.evaluate("0", deadline);
+  await tab.navigate(new URL(probePath, place.origin), deadline);
+  if (!answered) {
+    // A service worker took the request. Only a reload that ignores caches goes past one.
+    const { documents } = tab.navigation;
+    await tab.send("Page.reload", { ignoreCache: true }, deadline).catch(ignoring("stale_ref"));
+    await tab.until(() => tab.navigation.documents > documents, deadline);
+  }
+  await tab.until(() => tab.navigation.phase === "idle", deadline);
+  if (tab.frames()[0]?.origin !== place.origin) {
+    const message = `The browser would not open ${place.origin} to reach its cookies and storage.`;
+    throw new AtlError("device_error", message, "Open a page of that site with `goto`, and try again.");
+  }
+}
+
+/** WebKit reaches cookies and storage only through an open document, so a helper tab goes to each place. */
+export async function visitInHelper<T>(
   session: Session,
   places: Place[],
   deadline: Deadline,
-  work: (visit: Visit) => Promise<void>,
-): Promise<void> {
+  work: Work<T>,
+): Promise<T[]> {
   const allowed = places.filter(({ origin }) => mayVisit(session, origin));
-  if (allowed.length === 0) return;
-  const emptySheet = madeResponse(200, { "content-type": "text/css" }, Buffer.alloc(0));
-  const visitAll = async (tab: Tab): Promise<void> => {
+  if (allowed.length === 0) return [];
+  const visitAll = async (tab: Tab): Promise<T[]> => {
+    const results: T[] = [];
     for (const place of allowed) {
-      const page = madeResponse(200, { "content-type": "text/html" }, Buffer.from(probePage(place)));
-      interceptionOf(tab).use(({ url }) => ({ response: url.endsWith("?sheet") ? emptySheet : page }));
-      // Unlike a navigation by the browser itself, this reply proves that interception is on.
-      await tab.evaluate("0", deadline);
-      await tab.navigate(new URL(place.origin), deadline);
-      await tab.until(() => tab.navigation.phase === "idle", deadline);
-      const storage = new PageStorage(tab, place.origin, "local", deadline);
-      await work({ place, tab, cookies: new PageCookies(tab, deadline), storage });
+      await openProbe(tab, place, deadline);
+      results.push(await work(visitOf(tab, place, deadline)));
     }
+    return results;
   };
-  await turns(session).run(deadline, () => session.withHelperTab(deadline, visitAll));
+  return turns(session).run(deadline, () =>
+    session.withHelperTab(deadline, (tab) => tab.page.queue.run(deadline, () => visitAll(tab))),
+  );
+}
+
+/** Whether the tab's own document sees all that a probe at the place would. */
+function sees(tab: Tab, place: Place): boolean {
+  const [top] = tab.frames();
+  if (top?.origin !== place.origin || tab.dialog || tab.navigation.phase !== "idle") return false;
+  const shown = [top.url, tab.url].map((url) => new URL(url).pathname);
+  return pathsOf(place).every((path) => shown.every((pathname) => isWithinPath(pathname, path)));
+}
+
+/** Undefined if the tab is busy or moves on, so that the work must be done again elsewhere. */
+async function visitInPlace<T>(
+  tab: Tab,
+  place: Place,
+  deadline: Deadline,
+  work: Work<T>,
+): Promise<T[] | undefined> {
+  const { started } = tab.navigation;
+  const answer = tab.target?.send("Runtime.evaluate", { expression: "0" }).catch(() => undefined);
+  if (!answer || !(await deadline.atMost(busyAfterMs, answer)) || !sees(tab, place)) return undefined;
+  const results = await work(visitOf(tab, place, deadline)).then(
+    (result) => [result],
+    ignoring("stale_ref", "dialog_open", "device_error"),
+  );
+  return tab.navigation.started === started ? results : undefined;
+}
+
+/** Like `visitInHelper`, but spares the helper a place that the active tab shows. */
+export async function visitEach<T>(
+  session: Session,
+  places: Place[],
+  deadline: Deadline,
+  work: Work<T>,
+): Promise<T[]> {
+  const tab = session.active;
+  const shown = tab && !tab.page.bundleId && places.length === 1 && places.find((place) => sees(tab, place));
+  return (
+    (shown && (await visitInPlace(tab, shown, deadline, work))) ||
+    visitInHelper(session, places, deadline, work)
+  );
 }

@@ -203,6 +203,24 @@ describe("mocks", () => {
     expect(await send("unmock", { id })).toMatchObject({ code: "not_found" });
   });
 
+  test("that let a page through do not repeat its request when it moves to a new process", async () => {
+    let loads = 0;
+    const url = browser.site.route("/isolated", (_request, response) => {
+      loads += 1;
+      response
+        .writeHead(200, { "content-type": "text/html", "cross-origin-opener-policy": "same-origin" })
+        .end(app);
+    });
+    await ok("mock", { pattern: "*", method: "POST" });
+    await ok("mock", { pattern: "/api/items", body: ["made"] });
+    for (const way of [url, `${browser.site.origin}/hop?to=${browser.site.crossSite(url)}`]) {
+      await open("");
+      await ok("goto", { url: way });
+      expect(await value("shown")).toEqual(["made"]);
+    }
+    expect(loads).toBe(2);
+  });
+
   test("abort, delay, run out, and stand in for pages and other origins", async () => {
     await ok("mock", { pattern: "/api/items", abort: true, times: 1 });
     await open(app);
@@ -218,7 +236,7 @@ describe("mocks", () => {
       headers: { "Retry-After": "3" },
       method: "put",
     });
-    await value("void fetch('/held')");
+    await ok("goto", { url: browser.site.page("<script>fetch('/held')</script>"), changes: false });
     expect(await ok("fetch", { url: "/soon", method: "PUT" })).toMatchObject({
       status: 503,
       headers: { "retry-after": "3" },

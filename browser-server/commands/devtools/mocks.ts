@@ -50,7 +50,7 @@ export const mock = definePortCommand({
   async run(context, { pattern, method, status, body, headers, contentType, delayMs, abort, times }) {
     const { text = "", type = guessType(text) } = encodeBody(body);
     const allHeaders = { "content-type": contentType ?? type, ...headers };
-    const response = abort ? "abort" : madeResponse(status, allHeaders, Buffer.from(text));
+    const response = abort ? "abort" : madeResponse(status, allHeaders, text);
     const matches = await urlGlob(pattern);
     return {
       id: await changingMocks(context, (mocks) =>

@@ -3,8 +3,8 @@ import { parseUrl } from "../../../core/urls.ts";
 import { cookieFormats, parseCookieFile } from "../../state/cookie-file.ts";
 import { cookieSchema, givenCookie, hostOf, isSentTo, isUnder } from "../../state/cookie.ts";
 import { normalizeCookie, skippedSchema, sortCookies, type Cookie } from "../../state/cookie.ts";
-import { placesOf, type Place } from "../../state/places.ts";
-import { deleteCookiesWhere, knownPlaces, readState, writeState } from "../../state/session-state.ts";
+import { placeAt, type Place } from "../../state/places.ts";
+import { deleteCookiesWhere, knownPlaces, readCookies, writeState } from "../../state/session-state.ts";
 import { isWebUrl } from "../../state/state-file.ts";
 import type { Session } from "../../tabs/session.ts";
 import { definePortCommand } from "../define.ts";
@@ -31,14 +31,14 @@ function cookieTest({ name, domain, url, path }: CookieFilter): (cookie: Cookie)
 
 /** Where to look. A site that is named need not have been visited, as in Safari's own profile. */
 function placesFor(session: Session, { domain, url }: CookieFilter): Place[] {
+  if (url !== undefined) {
+    const { href, origin, pathname } = parseUrl(url);
+    return isWebUrl(href) ? [placeAt(origin, [pathname])] : [];
+  }
   const known = knownPlaces(session);
-  const named = url === undefined ? `https://${hostOf({ domain: domain ?? "" })}` : parseUrl(url).href;
-  if (!isWebUrl(named)) return url === undefined ? known : [];
-  const { hostname, origin } = new URL(named);
-  const related = known.filter((place) => `.${new URL(place.origin).hostname}`.endsWith(`.${hostname}`));
-  if (url === undefined && related.length > 0) return related;
-  placesOf(session).sawPage(named);
-  return [placesOf(session).at(origin)];
+  if (domain === undefined) return known;
+  const related = known.filter(({ origin }) => isUnder({ domain: new URL(origin).hostname }, domain));
+  return related.length > 0 ? related : [placeAt(parseUrl(`https://${hostOf({ domain })}`).origin)];
 }
 
 export const getCookies = definePortCommand({
@@ -52,7 +52,7 @@ export const getCookies = definePortCommand({
   support: helperTabOnIos,
   async run({ port, address, deadline }, filter) {
     const session = await port.session(address.session, deadline);
-    const { cookies } = await readState(session, placesFor(session, filter), deadline);
+    const cookies = await readCookies(session, placesFor(session, filter), deadline);
     return { cookies: cookies.filter(cookieTest(filter)) };
   },
 });

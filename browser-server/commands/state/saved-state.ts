@@ -6,7 +6,7 @@ import { AtlError, hasCode, messageOf } from "../../../core/errors.ts";
 import { Files } from "../../../core/files.ts";
 import { bareName } from "../../../core/params.ts";
 import { skippedSchema } from "../../state/cookie.ts";
-import { eraseState, knownPlaces, readState, writeState } from "../../state/session-state.ts";
+import { eraseState, readState, writeState } from "../../state/session-state.ts";
 import { formatState, parseState } from "../../state/state-file.ts";
 import { definePortCommand } from "../define.ts";
 import { changingState, helperTabOnIos, manyOriginsTimeout } from "./changing.ts";
@@ -43,7 +43,7 @@ export const saveState = definePortCommand({
   async run(context, params) {
     const { files, path } = stateFile(context, params);
     const session = await context.port.session(context.address.session, context.deadline);
-    const state = await readState(session, knownPlaces(session), context.deadline);
+    const state = await readState(session, context.deadline);
     const saved = await files.write(path, formatState(state));
     return { path: saved, cookies: state.cookies.length, origins: state.origins.length };
   },
