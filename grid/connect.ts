@@ -21,7 +21,7 @@ export interface GridDevice extends Atl {
 
 /** Grid's own limit on the wait in its queue is the one that should apply. */
 const queueLimitMs = 3_600_000;
-const closingMs = 120_000;
+const otherRequestMs = 120_000;
 
 function gridUrl(address: string): URL {
   if (/^https?:\/\//i.test(address) && URL.canParse(address)) return new URL(address);
@@ -61,7 +61,7 @@ export async function connectToGrid(
     connectionRetryTimeout: queueLimitMs,
     transformRequest: (request) => ({
       ...request,
-      signal: request.method === "DELETE" ? AbortSignal.timeout(closingMs) : (signal ?? request.signal),
+      signal: request.method === "POST" ? (signal ?? request.signal) : AbortSignal.timeout(otherRequestMs),
     }),
   }).catch((error: unknown) => {
     signal?.throwIfAborted();

@@ -90,6 +90,11 @@ export async function gridRoutes(
     );
   });
 
+  // webdriverio asks for a window handle before it hands a new session over.
+  app.get<InSession>("/session/:id/window", ({ params: { id } }, reply) =>
+    sessions.has(id) ? { value: id } : noSession(reply),
+  );
+
   for (const on of portNames) {
     app.post<InSession>(`${portPath(":id", on)}/command`, (request, reply) => {
       const session = sessions.get(request.params.id);

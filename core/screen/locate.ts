@@ -115,19 +115,23 @@ export async function locateNow(
 
 /** Names an element so that a recording can find it again. The extra looks are made only for a listener. */
 export async function summarise(context: ScreenContext, node: RefNode): Promise<TargetSummary> {
-  const { ref, role, name, row, identifier, secure } = node;
-  const summary = { ref, role, name, row, identifier, secure };
+  const { ref, role, identifier, secure } = node;
+  const name = node.name || node.placeholder || "";
+  const summary = { ref, role, name, row: node.row, identifier, secure };
   if (context.hub.events.subscribers === 0) return summary;
-  if (!name) {
-    const { nodes } = await context.screen.read(
-      { scope: "page", within: ref, markup: true, everyRef: true },
-      context.deadline,
-    );
-    return { ...summary, selector: nodes.find((other) => other.ref === ref)?.markup?.selector };
-  }
-  const alike = await candidatesFor(context, { text: name, by: "name", role, row });
-  const nth = alike.findIndex((other) => other.ref === ref);
-  return alike.length > 1 && nth >= 0 ? { ...summary, nth } : summary;
+  const query: NameQuery = name ? { text: name, by: "name", role } : { text: role, by: "role" };
+  // Only a reading that holds the element's twins gives it a row.
+  const twins = await candidatesFor(context, query);
+  const row = twins.find((other) => other.ref === ref)?.row;
+  const alike = row && twins.length > 1 ? await candidatesFor(context, { ...query, row }) : twins;
+  const index = alike.findIndex((other) => other.ref === ref);
+  const placed = { ...summary, row, nth: alike.length > 1 && index >= 0 ? index : undefined };
+  if (name) return placed;
+  const { nodes } = await context.screen.read(
+    { scope: "page", within: ref, markup: true, everyRef: true },
+    context.deadline,
+  );
+  return { ...placed, selector: nodes.find((other) => other.ref === ref)?.markup?.selector };
 }
 
 /** Waits for the target, scrolling a lazy list for it, until `use` accepts it. */

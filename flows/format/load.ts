@@ -1,6 +1,6 @@
 import { realpath } from "node:fs/promises";
 import { basename, dirname, extname, isAbsolute, join } from "node:path";
-import { portNames } from "../../catalog/spec.ts";
+import { portNames, targetNames } from "../../catalog/spec.ts";
 import type { PortName } from "../../core/envelope.ts";
 import type { Files } from "../../core/files.ts";
 import { tidy } from "../../core/screen/text.ts";
@@ -135,7 +135,7 @@ class FlowReader {
 
   #keepTypedPasswords({ entries }: Step["params"], secretParams: string[]): void {
     const textsOf = (names: string[]) => names.flatMap((name) => entries.get(name) ?? []).flatMap(textsIn);
-    if (!textsOf(["name", "selector"]).some(({ text }) => soundsSecret(text))) return;
+    if (!textsOf(targetNames).some(({ text }) => soundsSecret(text))) return;
     for (const { template } of textsOf(secretParams)) this.#variables.keepSecret(template);
   }
 

@@ -1,4 +1,6 @@
 import { z } from "zod";
+import { targetOf } from "../../catalog/target.ts";
+import type { PortName } from "../../core/envelope.ts";
 import { parseStrictly } from "../../core/params.ts";
 import { parseKeyStroke } from "../../core/screen/keys.ts";
 import { optionalTarget, targetParams } from "../../core/screen/target.ts";
@@ -8,8 +10,24 @@ import { isLate, toJson } from "./params.ts";
 import { isBlank, type Mapping, type Value } from "./source.ts";
 import { knownText, type BoundText } from "./variables.ts";
 
-/** Takes a text or a list for the parameters that the CLI takes by position. A target is then a name. */
-export function namedParams({ method, positional, schema }: Action, value: Value, bare: boolean): Mapping {
+const needTargets = ["click", "doubleClick", "fill", "select", "check", "hover", "inspect", "scrollIntoView"];
+
+function isRequired({ shape }: z.ZodObject, name: string): boolean {
+  return name in shape && !z.safeParse(shape[name] as z.ZodType, undefined).success;
+}
+
+function targetEntry(item: Value, on: PortName): [string, Value] {
+  if (item.kind !== "text") return ["name", item];
+  const [name, text] = Object.entries(targetOf(item.text, on))[0] as [string, string];
+  return [name, { ...item, text }];
+}
+
+/** Reads a text or a list as the CLI reads words by position. */
+export function namedParams(
+  { method, on, positional, schema }: Action,
+  value: Value,
+  bare: boolean,
+): Mapping {
   if (value.kind === "mapping") return value;
   if (bare) return { kind: "mapping", at: value.at, entries: new Map() };
   if (isBlank(value)) {
@@ -19,18 +37,23 @@ export function namedParams({ method, positional, schema }: Action, value: Value
     );
   }
   const items = value.kind === "list" ? value.items : [value];
-  const names = positional.map((name) => (name === "target" ? "name" : name));
+  const leavesOutTarget =
+    !needTargets.includes(method) &&
+    items.length <= positional.filter((name) => isRequired(schema, name)).length;
+  const names = positional.filter((name) => name !== "target" || !leavesOutTarget);
   if (items.length > names.length) {
     const takes = names.length > 0 ? `only ${names.join(", ")}` : "nothing";
     const all = Object.keys(schema.shape).join(", ");
     throw new Mistake(value.at, `${method} takes ${takes} by position. Name its parameters: ${all}.`);
   }
-  const entries = new Map(items.map((item, index) => [names[index] as string, item]));
-  return { kind: "mapping", at: value.at, entries };
+  const entries = items.map((item, index): [string, Value] =>
+    names[index] === "target" ? targetEntry(item, on) : [names[index] as string, item],
+  );
+  return { kind: "mapping", at: value.at, entries: new Map(entries) };
 }
 
 /** What the commands themselves would refuse only once they run. */
-function checkTogether({ method, schema, positional, readOnly }: Action, params: Mapping<BoundText>): void {
+function checkTogether({ method, schema }: Action, params: Mapping<BoundText>): void {
   const has = (name: string): boolean => params.entries.has(name);
   const key = method === "press" ? params.entries.get("key") : undefined;
   if (key?.kind === "text" && !isLate(key)) parseKeyStroke(knownText(key.template) ?? "");
@@ -40,7 +63,7 @@ function checkTogether({ method, schema, positional, readOnly }: Action, params:
   // Only which of them are given matters here, and a value may not be known yet.
   const target = optionalTarget(Object.fromEntries([...params.entries.keys()].map((name) => [name, name])));
   const isCondition = "state" in schema.shape;
-  const needsTarget = isCondition ? !has("text") && !has("url") : positional[0] === "target" && !readOnly;
+  const needsTarget = isCondition ? !has("text") && !has("url") : needTargets.includes(method);
   if (needsTarget && !target)
     throw new Mistake(params.at, `${method} needs a target: a name, role or selector.`);
 }
@@ -64,8 +87,8 @@ export function checkParams(action: Action, params: Mapping<BoundText>, mistakes
   }
   if (misspelled) return;
   mistakes.attempt(params.at, () => checkTogether(action, params));
-  for (const [name, field] of Object.entries(schema.shape)) {
-    if (!params.entries.has(name) && !z.safeParse(field as z.ZodType, undefined).success) {
+  for (const name of Object.keys(schema.shape)) {
+    if (!params.entries.has(name) && isRequired(schema, name)) {
       mistakes.add(params.at, `${method} needs "${name}".`);
     }
   }
