@@ -39,7 +39,11 @@ export async function open(
   const { request } = process.getBuiltinModule(/^https:/i.test(endpoint.url) ? "https" : "http") as Http;
   let sent = false;
   return new Promise<IncomingMessage>((resolve, reject) => {
-    const headers = { ...endpoint.headers, ...(body && { "content-type": "application/json" }) };
+    // Selenium Grid relays no JSON that lacks the charset.
+    const headers = {
+      ...endpoint.headers,
+      ...(body && { "content-type": "application/json; charset=utf-8" }),
+    };
     request(endpoint.url + route, { method: body ? "POST" : "GET", headers, signal: options.signal }, resolve)
       .on("error", reject)
       .on("finish", () => (sent = body !== undefined))

@@ -3,7 +3,7 @@ import type { PortName } from "../core/envelope.ts";
 import { AtlError, messageOf } from "../core/errors.ts";
 import { shorten, tidy } from "../core/screen/text.ts";
 import { withoutUrlPasswords } from "../core/urls.ts";
-import { capabilitiesWith, portPath, portsCapability } from "./protocol.ts";
+import { capabilitiesWith, gridHint, portPath, portsCapability } from "./protocol.ts";
 
 export interface GridOptions {
   /** Only a node with these labels will do. */
@@ -30,11 +30,7 @@ function gridUrl(address: string): URL {
 
 function gridFailure(what: string, error: unknown): AtlError {
   const cause = shorten(tidy(withoutUrlPasswords(messageOf(error))), 500);
-  return new AtlError(
-    "no_device",
-    `Grid did not ${what}: ${cause}`,
-    "See Grid's nodes and queue on its /ui page.",
-  );
+  return new AtlError("no_device", `Grid did not ${what}: ${cause}`, gridHint);
 }
 
 /** Waits for Selenium Grid to give a device on one of its ATL nodes. */

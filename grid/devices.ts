@@ -1,5 +1,6 @@
-import { sendingTo, type DeviceSource } from "../flows/device.ts";
+import { sendingTo, type DeviceSource, type Send } from "../flows/device.ts";
 import { connectToGrid } from "./connect.ts";
+import { gridHint } from "./protocol.ts";
 
 /** Gives each flow a Grid session of its own. */
 export function gridDevices(url: string, labels: Record<string, string>): DeviceSource {
@@ -7,7 +8,11 @@ export function gridDevices(url: string, labels: Record<string, string>): Device
     replaceable: true,
     async acquire(ports, signal) {
       const device = await connectToGrid(url, { labels, ports: [...ports], signal });
-      return { send: sendingTo(device), release: () => device.close() };
+      const send: Send = async (...call) => {
+        const reply = await sendingTo(device)(...call);
+        return !reply.success && reply.code === "no_server" ? { ...reply, hint: gridHint } : reply;
+      };
+      return { send, release: () => device.close() };
     },
   };
 }

@@ -6,6 +6,8 @@ export const browserName = "atl";
 /** The ports that a session will use; both when left out. */
 export const portsCapability = "atl:ports";
 
+export const gridHint = "See Grid's nodes and queue on its /ui page.";
+
 export const statusPath = "/grid/status";
 
 /** Seconds without a command after which Grid ends a session. It is also the longest that a command may take. */
