@@ -104,7 +104,7 @@ export class WdaClient implements Runner {
   async typeText(text: string, deadline: Deadline): Promise<void> {
     await this.#input("/wda/keys", { value: [text] }, deadline).catch((error: unknown) => {
       // XCTest's own words can quote the text, which may be a password.
-      if (!hasCode(error, "device_error")) throw error;
+      if (!hasCode(error, "device_error", "not_found")) throw error;
       throw new AtlError(
         "not_actionable",
         "The runner could not type: nothing has keyboard focus.",

@@ -1,22 +1,38 @@
 import { afterAll, beforeAll } from "vitest";
 import { awkward, createPhone, startWda, type TestPhone, type TestWda } from "../stand-ins/wda/index.ts";
+import { startAppium } from "./appium.ts";
 import { startAtl, type StartOptions, type TestAtl } from "./atl.ts";
 
 export interface NativeOptions extends StartOptions {
   timing?: typeof awkward;
+  /** Puts a real Appium server between ATL and the runner. */
+  throughAppium?: boolean;
 }
 
+/** Everything under test/native also runs through Appium. */
+export const backend = process.env.ATL_TEST_BACKEND === "appium" ? "appium" : "wda";
+
 /** Runs `atl serve` in front of a new stand-in phone. */
-export async function startNative({ timing = awkward, args = [], ...options }: NativeOptions = {}) {
+export async function startNative({
+  timing = awkward,
+  throughAppium = backend === "appium",
+  args = [],
+  ...options
+}: NativeOptions = {}) {
   const phone = createPhone(timing);
   const wda = await startWda(phone);
-  const atl = await startAtl({ ...options, args: ["--wda-url", wda.url, ...args] });
+  const appium = throughAppium ? await startAppium() : undefined;
+  const route = appium
+    ? ["--appium-url", appium.url, "--capabilities", await appium.capabilitiesFile(wda.url)]
+    : ["--wda-url", wda.url];
+  const atl = await startAtl({ ...options, args: [...route, ...args] });
   return {
     atl,
     phone,
     wda,
     async stop() {
       await atl.stop();
+      await appium?.stop();
       await wda.stop();
     },
   };
