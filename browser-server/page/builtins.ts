@@ -2,6 +2,7 @@
 export const { Map, Set, WeakMap, WeakSet, WeakRef, Promise, MutationObserver, MessageChannel } = window;
 export const { parse, stringify } = JSON;
 export const { apply } = Reflect;
+const { Proxy } = window;
 export const { from: listOf, isArray } = Array;
 // oxlint-disable-next-line no-eval -- running the caller's script is the purpose of `evaluate`.
 export const globalEval = window.eval;
@@ -25,6 +26,19 @@ export const attribute = detached(Element.prototype, "getAttribute");
 export const matches = detached(Element.prototype, "matches") as (element: Element, css: string) => boolean;
 export const listen = detached(EventTarget.prototype, "addEventListener");
 export const dispatch = detached(EventTarget.prototype, "dispatchEvent");
+
+type Native = (...args: unknown[]) => unknown;
+
+/** A proxy still looks native to the page. */
+export function wrap<Owner extends object>(
+  owner: Owner,
+  name: keyof Owner,
+  around: (call: Native, args: unknown[], self: unknown) => unknown,
+): void {
+  owner[name] = new Proxy(owner[name] as Native, {
+    apply: (native, self, args: unknown[]) => around((...given) => apply(native, self, given), args, self),
+  }) as Owner[keyof Owner];
+}
 
 export function pause(ms: number): Promise<void> {
   return new Promise((resolve) => startTimer(resolve, ms));

@@ -2,6 +2,7 @@
 import { expectNothing, hearInput } from "./act/receipt.ts";
 import { api } from "./api.ts";
 import { apply, parse, stringify } from "./builtins.ts";
+import { noticeClosedRoots } from "./dom/shadows.ts";
 import { isThenable } from "./evaluate.ts";
 import { Failure } from "./failure.ts";
 import type { Call, Reply } from "./protocol.ts";
@@ -53,5 +54,6 @@ if (!("__atl" in window)) {
   hearInput();
   hearFrames();
   noticeListeners();
+  noticeClosedRoots();
   trackCauses();
 }

@@ -37,6 +37,18 @@ function isOption({ role }: ScreenNode): boolean {
   return /^(?:option|menuitem|treeitem)/i.test(role);
 }
 
+/** An open list is searched by typing in it, or in the search field that it gave the focus to. */
+async function searchFieldOf(
+  { screen, deadline }: ActionContext,
+  list: Reached,
+): Promise<Reached | undefined> {
+  if (list.editable) return list;
+  const focused = await screen.focused(deadline);
+  return focused?.editable && /search|combobox/i.test(focused.role)
+    ? screen.reach(focused.ref, deadline)
+    : undefined;
+}
+
 /** Picks from a list that a page or app draws itself, as a person would: open it, then tap the choice. */
 async function tapChoice(context: ActionContext, list: Reached, choice: string): Promise<RefNode> {
   const { screen, deadline, inputOptions } = context;
@@ -50,10 +62,9 @@ async function tapChoice(context: ActionContext, list: Reached, choice: string):
   const offered = (await matchOnScreen(context, query)).some(
     ({ node }) => isOption(node) && !node.unreachable,
   );
-  if (!offered && current?.editable) {
-    await context.act(() =>
-      screen.enter(current, { ...inputOptions, text: choice, replace: true }, deadline),
-    );
+  const search = offered ? undefined : await searchFieldOf(context, current ?? list);
+  if (search) {
+    await context.act(() => screen.enter(search, { ...inputOptions, text: choice, replace: true }, deadline));
   }
   const option = await actionable({ ...context, targets: [] }, query, {
     suits: isOption,

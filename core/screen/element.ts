@@ -48,7 +48,10 @@ export function elementOf(node: RefNode): z.output<typeof elementSchema> {
 }
 
 export function joinedWords(nodes: ScreenNode[]): string {
-  return tidy(nodes.map((node) => (node.text ?? node.name) + (node.inline ? "" : " ")).join(""));
+  const words = nodes.map((node) => node.text ?? node.name);
+  const runsOn = (index: number): boolean =>
+    !!nodes[index]?.inline && /^[.,;:!?)]/.test(words[index + 1] ?? "");
+  return tidy(words.map((each, index) => each + (runsOn(index) ? "" : " ")).join(""));
 }
 
 /** The words that an element shows, its descendants' too. */

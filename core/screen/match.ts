@@ -1,7 +1,17 @@
 import { centreOf, contains, type ScreenNode } from "./model.ts";
 import { fold } from "./text.ts";
 
-export const matchFields = ["any", "label", "value", "identifier", "type", "role", "text", "placeholder", "testid"] as const;
+export const matchFields = [
+  "any",
+  "label",
+  "value",
+  "identifier",
+  "type",
+  "role",
+  "text",
+  "placeholder",
+  "testid",
+] as const;
 
 export interface NameQuery {
   text: string;
@@ -21,12 +31,21 @@ const wordCharacter = /[\p{Script=Latin}\p{Script=Cyrillic}\p{Script=Greek}\p{N}
 
 function closeness(wanted: string, words: string): number | undefined {
   if (words === wanted) return exact;
-  const joins = (at: number): boolean => wordCharacter.test(words[at - 1] ?? "") && wordCharacter.test(words[at] ?? "");
+  const joins = (at: number): boolean =>
+    wordCharacter.test(words[at - 1] ?? "") && wordCharacter.test(words[at] ?? "");
   let best: number | undefined;
   for (let at = words.indexOf(wanted); at >= 0 && best !== wholeWords; at = words.indexOf(wanted, at + 1)) {
-    best = Math.min(best ?? midWord, joins(at) ? midWord : joins(at + wanted.length) ? wordStart : wholeWords);
+    best = Math.min(
+      best ?? midWord,
+      joins(at) ? midWord : joins(at + wanted.length) ? wordStart : wholeWords,
+    );
   }
   return best;
+}
+
+function rowCloseness(wanted: string, { row = "", rowWords = "" }: ScreenNode): number | undefined {
+  const fit = Math.min(...[row, rowWords].map((words) => closeness(wanted, fold(words)) ?? Infinity));
+  return fit === Infinity ? undefined : fit;
 }
 
 export function foldRole(role: string): string {
@@ -78,14 +97,28 @@ export function matchNodes<Node extends ScreenNode>(nodes: Node[], query: NameQu
   const row = query.row === undefined ? undefined : fold(query.row);
   return nodes.flatMap((node) => {
     if (!wanted || (role !== undefined && fold(node.role) !== role)) return [];
-    const rowFit = row === undefined ? exact : closeness(row, fold(node.row ?? ""));
+    const rowFit = row === undefined ? exact : rowCloseness(row, node);
     const { partly, wholly } = wordsOf(node, query.by);
     const fits = partly.map((words) => (words ? (closeness(wanted, fold(words)) ?? Infinity) : Infinity));
     const wordFit = Math.min(...fits);
     const fit = wholly !== undefined && fold(wholly) === wanted ? exact : wordFit;
-    if (rowFit === undefined || rowFit > wholeWords || fit === Infinity || (node.exactOnly && fit !== exact)) return [];
-    const criteria = [fit, rowFit, node.unreachable, node.kind !== "control", fit !== wordFit, node.exactOnly];
-    return [{ node, rank: criteria.reduce<number>((rank, next) => rank * 4 + Number(next ?? 0), 0), midWord: fit === midWord }];
+    if (rowFit === undefined || rowFit > wholeWords || fit === Infinity || (node.exactOnly && fit !== exact))
+      return [];
+    const criteria = [
+      fit,
+      rowFit,
+      node.unreachable,
+      node.kind !== "control",
+      fit !== wordFit,
+      node.exactOnly,
+    ];
+    return [
+      {
+        node,
+        rank: criteria.reduce<number>((rank, next) => rank * 4 + Number(next ?? 0), 0),
+        midWord: fit === midWord,
+      },
+    ];
   });
 }
 
@@ -100,7 +133,8 @@ export function withoutTwins<Node extends ScreenNode>(nodes: Node[]): Node[] {
   for (const node of nodes) {
     const last = kept.at(-1);
     if (!last || !areTwins(last, node)) kept.push(node);
-    else if (node.kind === "control" && (last.kind !== "control" || node.checked !== undefined)) kept[kept.length - 1] = node;
+    else if (node.kind === "control" && (last.kind !== "control" || node.checked !== undefined))
+      kept[kept.length - 1] = node;
   }
   return kept;
 }

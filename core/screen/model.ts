@@ -34,6 +34,8 @@ export interface ScreenNode {
   href?: string;
   /** Words of its row or group, where the name alone is missing or repeated. */
   row?: string;
+  /** More of its row's words, for a target's `row` to match. */
+  rowWords?: string;
   /** A select's choices. */
   options?: string[];
   /** Why the page says that the value is invalid. */

@@ -7,15 +7,16 @@ import {
   type RefNode,
 } from "../../../core/screen/model.ts";
 import { boxOf, nextFrame, now, styleOf } from "../builtins.ts";
-import { clipAround, elementAt, rootScroller, rounded, viewBox } from "../dom/geometry.ts";
+import { clipAround, elementAt, rootScroller, viewBox } from "../dom/geometry.ts";
 import { scrollerAround } from "../dom/scrollers.ts";
 import { closest, encloses } from "../dom/tree.ts";
 import { faceOf } from "../dom/widgets.ts";
 import { Failure } from "../failure.ts";
 import type { FrameSlot } from "../protocol.ts";
-import { describe, isHidden, mention, tapPointOf } from "../read/describe.ts";
+import { isHidden, mention, tapPointOf } from "../read/describe.ts";
 import { slotOf } from "../read/frames.ts";
-import { elementOf, lookUp } from "../refs/registry.ts";
+import { describeKey } from "../read/lookup.ts";
+import { elementOf } from "../refs/registry.ts";
 import { finiteAnimations, targetOf } from "../settle/animations.ts";
 
 const longestMoveMs = 1500;
@@ -86,18 +87,18 @@ function isMoving(element: Element): boolean {
 
 export async function reach(key: string): Promise<RefNode & { tap: Point }> {
   for (const end = now() + longestMoveMs; isMoving(elementOf(key)) && now() < end;) await nextFrame();
-  let { element, role } = lookUp(key);
+  let element = elementOf(key);
   if (isHidden(element))
     throw new Failure("not_actionable", "is hidden", "Open the menu, tab or section that holds it.");
   let tap = isWhollyShown(faceOf(element)) ? pointFor(element) : null;
   if (!tap) {
     // Scroll handlers run in the next frame, and may move things or make rows anew.
     if (scrollTo(element)) await nextFrame();
-    ({ element, role } = lookUp(key));
+    element = elementOf(key);
     tap = pointFor(element);
   }
   if (!tap) throw covered(element, centreOf(boxOf(faceOf(element))));
-  return { ...describe(element, rounded({ ...viewBox(), width: 0 }), role), ref: key, tap };
+  return { ...describeKey(key, null), tap };
 }
 
 export function reachInFrame(key: string, inner: Point): FrameSlot {

@@ -3,7 +3,7 @@ import { boxOf, listOf } from "../builtins.ts";
 import { rootScroller, viewBox } from "../dom/geometry.ts";
 import { isScroller, mainScroller, scrollerAround, type Axis } from "../dom/scrollers.ts";
 import type { Scrolling } from "../protocol.ts";
-import { hitsOver, layersOver } from "../read/survey.ts";
+import { gridOver, hitsAt, layersOver } from "../read/survey.ts";
 import { elementOf } from "../refs/registry.ts";
 
 /** A step leaves a little of the last screen in sight. */
@@ -17,7 +17,7 @@ function scrollerFor(within: string | undefined, axis: Axis): Element | null {
     return (isScroller(element, axis) ? element : inner()) ?? scrollerAround(element, axis) ?? rootScroller();
   }
   const view = viewBox();
-  const hits = hitsOver(view, 3, 12);
+  const hits = hitsAt(gridOver(view, 3, 12));
   return mainScroller(hits, view, axis, !!layersOver(hits, view));
 }
 

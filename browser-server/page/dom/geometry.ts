@@ -1,5 +1,6 @@
 import { centreOf, overlap, type Box, type Point } from "../../../core/screen/model.ts";
 import { boxOf, listOf, styleOf } from "../builtins.ts";
+import { shadowOf, slotFor } from "./shadows.ts";
 import { closest, encloses, isText, parentOf } from "./tree.ts";
 
 export const nowhere: Box = { x: 0, y: 0, width: 0, height: 0 };
@@ -46,18 +47,20 @@ export function rangeOver(text: Text, start = 0, end = text.length): Range {
 /** Slotted words are hit as their host, though they are drawn in its slot. */
 function slotAt(host: Element, { x, y }: Point): Element | undefined {
   for (const child of host.childNodes) {
-    if (!isText(child) || !child.assignedSlot) continue;
+    if (!isText(child)) continue;
     const box = rangeOver(child).getBoundingClientRect();
-    if (x >= box.left && x <= box.right && y >= box.top && y <= box.bottom) return child.assignedSlot;
+    if (x >= box.left && x <= box.right && y >= box.top && y <= box.bottom) return slotFor(child);
   }
   return undefined;
 }
 
 export function elementAt(point: Point): Element | null {
   let hit = document.elementFromPoint(point.x, point.y);
-  while (hit?.shadowRoot) {
-    const inner = hit.shadowRoot.elementFromPoint(point.x, point.y);
-    if (!inner || inner === hit) return slotAt(hit, point) ?? hit;
+  while (hit) {
+    const shadow = shadowOf(hit);
+    if (!shadow) break;
+    const inner = shadow.elementFromPoint(point.x, point.y);
+    if (inner?.getRootNode() !== shadow) return slotAt(hit, point) ?? hit;
     hit = inner;
   }
   return hit;

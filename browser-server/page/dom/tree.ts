@@ -1,5 +1,6 @@
-/** The tree as it is drawn: through open shadow roots and their slots. */
+/** The tree as it is drawn: through shadow roots and their slots. */
 import { listOf, matches, Set } from "../builtins.ts";
+import { shadowOf, slotFor } from "./shadows.ts";
 
 export const isElement = (node: Node): node is Element => node.nodeType === 1;
 export const isText = (node: Node): node is Text => node.nodeType === 3;
@@ -12,11 +13,12 @@ export function isTag<Tag extends keyof HTMLElementTagNameMap>(
 }
 
 export function parentOf(node: Element | Text): Element | null {
-  return node.assignedSlot ?? node.parentElement ?? (node.parentNode as ShadowRoot | null)?.host ?? null;
+  return slotFor(node) ?? node.parentElement ?? (node.parentNode as ShadowRoot | null)?.host ?? null;
 }
 
 export function childrenOf(element: Element): ArrayLike<Node> {
-  if (element.shadowRoot) return element.shadowRoot.childNodes;
+  const shadow = shadowOf(element);
+  if (shadow) return shadow.childNodes;
   const assigned = isTag(element, "slot") ? element.assignedNodes() : undefined;
   return assigned?.length ? assigned : element.childNodes;
 }
@@ -36,13 +38,13 @@ export function encloses(outer: Element, inner: Element | null): boolean {
   return closest(inner, (element) => element === outer) !== null;
 }
 
-/** A tree and all the open shadow trees inside it. */
+/** A tree and all the shadow trees inside it. */
 export function rootsIn(root: Document | ShadowRoot | Element): ParentNode[] {
   const roots: ParentNode[] = [root];
   const walker = document.createTreeWalker(root, NodeFilter.SHOW_ELEMENT);
   for (let node: Node | null = root; node; node = walker.nextNode()) {
-    const { shadowRoot } = node as Element;
-    if (shadowRoot) roots.push(...rootsIn(shadowRoot));
+    const shadow = shadowOf(node as Element);
+    if (shadow) roots.push(...rootsIn(shadow));
   }
   return roots;
 }
@@ -53,7 +55,7 @@ export function queryDeep(css: string, root: Document | Element = document): Ele
 
 export function activeElement(): Element | null {
   let active = document.activeElement;
-  while (active?.shadowRoot?.activeElement) active = active.shadowRoot.activeElement;
+  for (let inner = active; inner; inner = shadowOf(inner)?.activeElement ?? null) active = inner;
   return active;
 }
 

@@ -1,6 +1,7 @@
 /** Controls that are drawn by one element and hold their value in another. */
 import { attribute, boxOf, listOf, matches, styleOf } from "../builtins.ts";
 import { isDrawn } from "./geometry.ts";
+import { shadowOf } from "./shadows.ts";
 import { closest, encloses, isTag, parentOf, queryDeep } from "./tree.ts";
 
 /** CodeMirror 5 draws only the lines in view, and keeps its text behind this object. */
@@ -48,11 +49,12 @@ function replacementOf(element: Element): Element | undefined {
 
 /** The control that a caller means by an element: what replaced it, or what a component wraps. */
 export function controlMeantBy(element: Element): Element {
-  if (element.shadowRoot && !attribute(element, "role")) {
-    const inner = listOf(element.shadowRoot.querySelectorAll("input,textarea,select,button,a[href]"));
+  const shadow = shadowOf(element);
+  if (shadow && !attribute(element, "role")) {
+    const inner = listOf(shadow.querySelectorAll("input,textarea,select,button,a[href]"));
     const drawn = inner.filter((control) => isDrawn(faceOf(control)));
     const only = drawn.length === 1 ? drawn[0] : drawn.find((control) => !matches(control, "button,a"));
-    if (only && only.getRootNode() === element.shadowRoot && element.childElementCount < 20) return only;
+    if (only && element.childElementCount < 20) return only;
   }
   return replacementOf(element) ?? element;
 }
@@ -92,7 +94,7 @@ export function answersFor(control: Element, hit: Element | null): boolean {
 }
 
 function isHostOf(host: Element, control: Element): boolean {
-  return control.getRootNode() === host.shadowRoot;
+  return control.getRootNode() === shadowOf(host);
 }
 
 /** A decoration drawn over a field by their common wrapper, which is no taller than a field. */

@@ -1,11 +1,13 @@
 import { overlap, type Box, type Reading, type Side } from "../../../core/screen/model.ts";
-import { boxOf, listOf, styleOf } from "../builtins.ts";
-import { hasArea, isDrawn } from "../dom/geometry.ts";
+import { boxOf, styleOf } from "../builtins.ts";
+import { isDrawn } from "../dom/geometry.ts";
 import { closest, encloses } from "../dom/tree.ts";
 import { wordsIn } from "./names.ts";
 import type { Survey } from "./survey.ts";
 
 const listedHeadings = 3;
+/** In elements. */
+const farthestHeading = 5000;
 
 export function sideOf(box: Box, view: Box): Side | undefined {
   if (box.y >= view.y + view.height) return "below";
@@ -14,17 +16,18 @@ export function sideOf(box: Box, view: Box): Side | undefined {
   return box.x + box.width <= view.x ? "left" : undefined;
 }
 
-/** The index of the first heading that starts at or after `y`. Headings come down the page in order. */
-function firstFrom(headings: Element[], y: number): number {
-  let [low, high] = [0, headings.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    let drawn = middle;
-    while (drawn < high && !hasArea(boxOf(headings[drawn] as Element))) drawn++;
-    if (drawn < high && boxOf(headings[drawn] as Element).y < y) low = drawn + 1;
-    else high = middle;
+/** The headings before or after an element, nearest first, as far as is worth looking. */
+function* headingsFrom(
+  start: Element,
+  scroller: Element,
+  way: "previousNode" | "nextNode",
+): Generator<Element> {
+  const walker = document.createTreeWalker(scroller, NodeFilter.SHOW_ELEMENT);
+  walker.currentNode = start;
+  for (let passed = 0; passed < farthestHeading && walker[way](); passed++) {
+    const element = walker.currentNode as Element;
+    if (/^h[1-4]$/.test(element.localName)) yield element;
   }
-  return low;
 }
 
 /** What scrolling the main scroller each way would bring. */
@@ -33,6 +36,7 @@ export function beyond(
   view: Box,
   content: Box,
   { controls, layers }: Survey,
+  shown: { element: Element }[],
 ): Reading["beyond"] {
   const isReachable = (element: Element): boolean =>
     isDrawn(element) && (!layers || closest(element, (outer) => layers.has(outer)) !== null);
@@ -43,21 +47,19 @@ export function beyond(
     right: content.x + content.width - view.x - view.width,
   };
   const sides = (["above", "below", "left", "right"] as const).filter((side) => more[side] > 2);
-  const headings = sides.length > 0 ? listOf(scroller.querySelectorAll("h1,h2,h3,h4")) : [];
-  const split = firstFrom(headings, view.y + view.height / 2);
+  const inside = shown.filter(({ element }) => scroller.contains(element));
+  const middle = inside[inside.length >> 1]?.element ?? scroller;
 
   function headingsTo(side: Side): string[] {
     const names: string[] = [];
-    const step = side === "above" ? -1 : 1;
     if (side === "left" || side === "right") return names;
-    for (let index = step < 0 ? split - 1 : split; names.length < listedHeadings; index += step) {
-      const heading = headings[index];
-      if (!heading) break;
+    for (const heading of headingsFrom(middle, scroller, side === "above" ? "previousNode" : "nextNode")) {
       const box = boxOf(heading);
-      if (sideOf(box, view) === side && overlap(box, content) && isReachable(heading))
-        names.push(wordsIn(heading));
+      const name =
+        sideOf(box, view) === side && overlap(box, content) && isReachable(heading) && wordsIn(heading);
+      if (name && names.push(name) === listedHeadings) break;
     }
-    return names.filter(Boolean);
+    return names;
   }
 
   const count = (side: Side): number | undefined =>

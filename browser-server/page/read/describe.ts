@@ -4,6 +4,7 @@ import { attribute, boxOf, styleOf } from "../builtins.ts";
 import { clipAround, elementAt, hasArea, nowhere, pointsOn, rounded } from "../dom/geometry.ts";
 import { closest, isTag } from "../dom/tree.ts";
 import { answersFor, faceOf, fieldOf } from "../dom/widgets.ts";
+import { unknown } from "./covers.ts";
 import { captionsOf, declaredName, namesOf, wordsIn } from "./names.ts";
 import { controlRole, controls, declaredRole, isHeading, tapSign } from "./roles.ts";
 import { identifierOf, isDisabled, stateOf, takesText, valueOf } from "./state.ts";
@@ -12,10 +13,11 @@ import { identifierOf, isDisabled, stateOf, takesText, valueOf } from "./state.t
 export const clickable = "clickable";
 
 /** A point where a finger would hit the element, and not a control inside it if that can be helped. */
-export function tapPointOf(element: Element, clip: Box): Point | null {
+export function tapPointOf(element: Element, clip: Box, isClear = unknown): Point | null {
   let fallback: Point | null = null;
   const face = faceOf(element);
   for (const point of pointsOn(face, clip)) {
+    if (face.childElementCount < 2 && isClear(face, point)) return point;
     const hit = elementAt(point);
     if (!answersFor(element, hit)) continue;
     const owner = closest(hit, (inner) => inner === element || inner === face || inner.matches(controls));

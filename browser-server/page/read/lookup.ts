@@ -1,5 +1,6 @@
 import type { Box, RefNode } from "../../../core/screen/model.ts";
 import { listOf, Set } from "../builtins.ts";
+import { shadowOf } from "../dom/shadows.ts";
 import { activeElement, closest, isElement, queryDeep, rootsIn } from "../dom/tree.ts";
 import { codeEditorOf, controlMeantBy } from "../dom/widgets.ts";
 import { Failure } from "../failure.ts";
@@ -20,7 +21,7 @@ function byXPath(path: string): Element[] {
 function byCss(selector: string): Element[] {
   const [first = "", ...steps] = selector.split(" >>> ");
   return steps.reduce(
-    (hosts, step) => hosts.flatMap((host) => listOf(host.shadowRoot?.querySelectorAll(step) ?? [])),
+    (hosts, step) => hosts.flatMap((host) => listOf(shadowOf(host)?.querySelectorAll(step) ?? [])),
     queryDeep(first),
   );
 }
@@ -73,8 +74,8 @@ export function select(
 }
 
 export function describeKey(key: string, view?: Box | null): RefNode {
-  const { element, role } = lookUp(key);
-  return { ...describe(element, viewWithin(view), role), ref: key };
+  const { element, role, row } = lookUp(key);
+  return { ...describe(element, viewWithin(view), role), row, ref: key };
 }
 
 export function focused(view?: Box | null): RefNode | null {

@@ -66,7 +66,10 @@ export function captionsOf(element: Element, role: string): Element[] {
   const named = labellers(field);
   if (named.length > 0) return named;
   const labels = labelsOf(field);
-  return labels.length > 0 || !isField(role) ? labels : looseLabel(field);
+  if (labels.length > 0) return labels;
+  if (isField(role)) return looseLabel(field);
+  const after = /^(?:checkbox|radio)$/.test(role) ? field.nextElementSibling : null;
+  return after && isTag(after, "label") && !after.control ? [after] : [];
 }
 
 const iconClass =
@@ -93,10 +96,14 @@ function iconName(icon: Element): string | undefined {
   );
 }
 
+function iconOf(element: Element): string | undefined {
+  const icons = [element, ...[...element.querySelectorAll("*")].slice(0, 8)];
+  return icons.map(iconName).find(Boolean);
+}
+
 /** A guess at what a wordless control is for, from its icon or else its own class. */
 function hintOf(element: Element): string {
-  const icons = [element, ...[...element.querySelectorAll("*")].slice(0, 8)];
-  const fromIcon = icons.map(iconName).find(Boolean);
+  const fromIcon = iconOf(element);
   const classes = (attribute(element, "class") ?? "")
     .split(/\s+/)
     .map((name) => name.replace(/^(?:btn|ql)-/, ""));
@@ -130,6 +137,9 @@ export function namesOf(
   const content = isField(role) ? "" : contentName(element);
   const given = declaredName(field) || captions.map(wordsIn).join(" ").trim();
   if (given) return hasWords(content) && content !== given ? { name: given, text: content } : { name: given };
+  // A count on a badge does not say what it counts.
+  const icon = /^\d+\+?$/.test(content) && element.firstElementChild ? iconOf(element) : undefined;
+  if (icon) return { name: `${icon} ${content}`, text: content };
   if (hasWords(content)) return { name: content };
   const title = cleaned(attribute(element, "title") ?? attribute(element, "data-original-title") ?? "");
   if (isField(role)) return { name: title || placeholderOf(field) };

@@ -1,13 +1,14 @@
-import { centreOf, overlap, type Box } from "../../../core/screen/model.ts";
+import { centreOf, overlap, type Box, type Point } from "../../../core/screen/model.ts";
 import { listOf } from "../builtins.ts";
 import { isPaintedOver, rangeOver, union } from "../dom/geometry.ts";
 import { encloses, parentOf } from "../dom/tree.ts";
+import type { IsClear } from "./covers.ts";
 
 /** Text this long may run far off the screen, so only its visible lines are read. */
 const longText = 400;
 
 /** The first offset whose character ends below `y`. */
-export function offsetBelow(text: Text, y: number, edge: "top" | "bottom"): number {
+function offsetBelow(text: Text, y: number, edge: "top" | "bottom"): number {
   let [low, high] = [0, text.length];
   while (low < high) {
     const middle = (low + high) >> 1;
@@ -46,11 +47,12 @@ export class Run {
   }
 
   /** A point on its first or last words that nothing hides. */
-  tapPoint(): { x: number; y: number } | null {
+  tapPoint(isClear: IsClear): Point | null {
     for (const { text, parent, clip } of this.#seen) {
       const lines = listOf(rangeOver(text).getClientRects()).flatMap((line) => overlap(line, clip) ?? []);
       for (const line of lines.length > 1 ? [lines[0], lines.at(-1)] : lines) {
-        if (line && line.height > 2 && !isPaintedOver(parent, centreOf(line))) return centreOf(line);
+        const point = line && line.height > 2 && centreOf(line);
+        if (point && (isClear(parent, point) || !isPaintedOver(parent, point))) return point;
       }
     }
     return null;

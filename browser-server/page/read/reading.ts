@@ -1,23 +1,23 @@
 import { overlap, type Box, type ScreenNode } from "../../../core/screen/model.ts";
-import { fold, shorten } from "../../../core/screen/text.ts";
-import { boxOf, Map, Set, styleOf } from "../builtins.ts";
-import { nowhere, rootScroller, rounded, viewBox } from "../dom/geometry.ts";
+import { fold } from "../../../core/screen/text.ts";
+import { boxOf, Set, styleOf } from "../builtins.ts";
+import { nowhere, rootScroller, rounded, union, viewBox } from "../dom/geometry.ts";
 import { mainScroller } from "../dom/scrollers.ts";
 import { closest, queryDeep } from "../dom/tree.ts";
 import type { FrameQuery, FrameReading } from "../protocol.ts";
 import { assignKeys, documentId, elementOf } from "../refs/registry.ts";
 import { areaInside, pageArea } from "./area.ts";
 import { beyond } from "./beyond.ts";
+import { clearOf } from "./covers.ts";
 import { controlNode } from "./describe.ts";
 import { slotOf } from "./frames.ts";
 import { Markup } from "./markup.ts";
 import { hasWords } from "./names.ts";
 import { controlRole, controls } from "./roles.ts";
-import { Rows } from "./rows.ts";
 import { survey, type Survey } from "./survey.ts";
+import { addRowWords, tellApart } from "./tell-apart.ts";
 import { Walk, type Found } from "./walk.ts";
 
-const maxRowLength = 80;
 const maxUnreachable = 20;
 
 /** The part of this frame that can be seen, given what its parent leaves of it. */
@@ -42,36 +42,29 @@ function withoutEchoes({ found, captions }: Walk): Found[] {
   });
 }
 
-/** Cells, and other words set side by side, read as one line. */
-function joinSideBySide(found: Found[]): void {
-  found.forEach(({ element, node }, index) => {
-    const next = found[index + 1];
-    if (
-      node.kind !== "text" ||
-      next?.node.kind !== "text" ||
-      next.node.box.x < node.box.x + node.box.width - 1
-    )
-      return;
-    const row = element.closest("tr");
-    if (row ? row.contains(next.element) : Math.abs(next.node.box.y - node.box.y) < 3) node.inline = true;
-  });
+/** What stands between two runs of words that are set side by side, as cells are. */
+function separatorOf(left: Found, right: Found): string | undefined {
+  const [a, b] = [left.node, right.node];
+  if (a.role !== "text" || b.role !== "text" || b.box.x < a.box.x + a.box.width - 1) return undefined;
+  if (left.element.closest("tr")?.contains(right.element)) return " | ";
+  return Math.abs(b.box.y + b.box.height / 2 - a.box.y - a.box.height / 2) < 4 ? " " : undefined;
 }
 
-function addRows(found: Found[], rows: Rows): void {
-  const listed = found.filter(({ node }) => node.kind === "control");
-  const targets = new Map<string, Set<unknown>>();
-  const label = ({ role, name }: ScreenNode): string => `${role} ${name}`;
-  // Links of one name that lead to one place need no telling apart.
-  for (const { node } of listed) {
-    const target = node.href && !/#$|^javascript:/.test(node.href) ? node.href : node;
-    targets.set(label(node), (targets.get(label(node)) ?? new Set()).add(target));
-  }
-  for (const { element, node } of listed) {
-    if (hasWords(node.name) && targets.get(label(node))?.size === 1) continue;
-    const words = rows.around(element)?.key ?? [rows.nearby(element)];
-    const row = shorten(words.filter((piece) => piece !== node.name).join(" "), maxRowLength);
-    if (row) node.row = row;
-  }
+/** They read as one line; they stay nodes of their own where each needs a ref. */
+function joinSideBySide(found: Found[], keepApart: boolean): Found[] {
+  const separators = found.map((item, index) => index > 0 && separatorOf(found[index - 1] as Found, item));
+  const joined: Found[] = [];
+  found.forEach((item, index) => {
+    const [last, separator] = [joined.at(-1)?.node, separators[index]];
+    if (last && separator) last.inline = keepApart || item.node.inline;
+    if (!last || !separator || keepApart) joined.push(item);
+    else
+      Object.assign(last, {
+        name: last.name + separator + item.node.name,
+        box: union(last.box, item.node.box),
+      });
+  });
+  return joined;
 }
 
 function mentions(node: ScreenNode, text: string): boolean {
@@ -104,18 +97,21 @@ function unreachableControls(root: Element, listed: Found[], text: string): Foun
     .map(({ element, node }) => ({ element, node: { ...node, unreachable: true, box: boxOf(element) } }));
 }
 
-function position(view: Box, glance: Survey, summarise: boolean): Pick<FrameReading, "scroll" | "beyond"> {
+function position(view: Box, glance: Survey, shown?: Found[]): Pick<FrameReading, "scroll" | "beyond"> {
   const scroller = mainScroller(glance.hits, view, "y", !!glance.layers);
   if (!scroller && glance.layers) return { beyond: {} };
   const page = pageArea(view);
   if (!scroller || scroller === rootScroller()) {
     const scroll = { x: view.x - page.bounds.x, y: view.y - page.bounds.y, height: page.bounds.height };
-    return { scroll, beyond: summarise ? beyond(document.documentElement, view, page.bounds, glance) : {} };
+    return {
+      scroll,
+      beyond: shown ? beyond(document.documentElement, view, page.bounds, glance, shown) : {},
+    };
   }
   const { clip, bounds } = areaInside(scroller, boxOf(scroller), styleOf(scroller), page);
   const height = scroller.scrollHeight - scroller.clientHeight + view.height;
   const scroll = { x: scroller.scrollLeft, y: boxOf(scroller).y - bounds.y, height };
-  return { scroll, beyond: summarise ? beyond(scroller, clip, bounds, glance) : {} };
+  return { scroll, beyond: shown ? beyond(scroller, clip, bounds, glance, shown) : {} };
 }
 
 /** The reading, and the elements that it came from. */
@@ -128,18 +124,20 @@ export function readFrame(query: FrameQuery): { reading: Omit<FrameReading, "ver
 
   const wholePage = query.scope === "page";
   const glance = survey(view);
-  const rows = new Rows();
-  const all = withoutEchoes(new Walk(wholePage, view, glance).from(root));
-  joinSideBySide(all);
-  addRows(all, rows);
+  const isClear = glance.isLarge
+    ? clearOf(new Walk(false, view, glance, () => true).from(document.documentElement).floaters)
+    : undefined;
+  const walk = new Walk(wholePage, view, glance, isClear).from(root);
+  const all = joinSideBySide(withoutEchoes(walk), query.everyRef ?? false);
+  tellApart(all);
   let found = all;
   if (query.mentioning !== undefined) {
     found = mentioning(all, query.mentioning);
     if (wholePage) found = found.concat(unreachableControls(root, all, query.mentioning));
   }
+  if (query.mentioning !== undefined && query.everyRef) addRowWords(found);
   assignKeys(
     found.filter(({ node }) => node.kind === "control" || (query.everyRef && node.role !== "iframe")),
-    rows,
   );
 
   const markup = query.markup ? new Markup() : undefined;
@@ -152,7 +150,12 @@ export function readFrame(query: FrameQuery): { reading: Omit<FrameReading, "ver
     else frames.push({ ...slotOf(element, view), index: nodes.length, depth: node.depth });
   }
   return {
-    reading: { ...facts, nodes, frames, ...position(view, glance, !wholePage && !query.within) },
+    reading: {
+      ...facts,
+      nodes,
+      frames,
+      ...position(view, glance, wholePage || query.within ? undefined : all),
+    },
     found,
   };
 }

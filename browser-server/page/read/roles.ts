@@ -1,4 +1,4 @@
-import { apply, attribute, Set, styleOf, WeakSet } from "../builtins.ts";
+import { attribute, Set, styleOf, WeakSet, wrap } from "../builtins.ts";
 import { parentOf } from "../dom/tree.ts";
 import { codeEditorOf, editingHosts } from "../dom/widgets.ts";
 
@@ -69,16 +69,11 @@ const listening = new WeakSet<object>();
 
 /** Nothing but the call itself tells that an element was given a listener. */
 export function noticeListeners(): void {
-  const { prototype } = EventTarget;
-  // oxlint-disable-next-line unbound-method -- the proxy passes `this` on.
-  prototype.addEventListener = new Proxy(prototype.addEventListener, {
-    apply(add, target: object | undefined, args: unknown[]): unknown {
-      const [type] = args;
-      const isPress =
-        type === "click" || type === "mousedown" || type === "pointerdown" || type === "touchend";
-      if (isPress && target) listening.add(target);
-      return apply(add, target, args);
-    },
+  wrap(EventTarget.prototype, "addEventListener", (call, args, target) => {
+    const [type] = args;
+    const isPress = type === "click" || type === "mousedown" || type === "pointerdown" || type === "touchend";
+    if (isPress && target) listening.add(target);
+    return call(...args);
   });
 }
 

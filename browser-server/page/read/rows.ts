@@ -1,5 +1,5 @@
 /** The words around a control: what tells one "Delete" from the next. */
-import { attribute, Map, matches } from "../builtins.ts";
+import { attribute, Map, matches, styleOf } from "../builtins.ts";
 import { childrenOf, closest, isElement, isText, parentOf } from "../dom/tree.ts";
 import { editingHosts } from "../dom/widgets.ts";
 import { cleaned, hasWords } from "./names.ts";
@@ -9,8 +9,8 @@ const maxPieceLength = 80;
 const neighboursEachWay = 3;
 const maxClimb = 8;
 const rowMarkup = "li,tr,article,[role=row],[role=listitem]";
-const unread = `script,style,select,textarea,svg,${editingHosts}`;
-const buttons = "button,[role=button]";
+/** Buttons' own words are left out: they repeat from row to row, and change as they are used. */
+const unread = `script,style,select,textarea,svg,button,[role=button],${editingHosts}`;
 
 export interface Row {
   /** The row's first words, as many as it takes to tell it from its neighbours. */
@@ -20,13 +20,13 @@ export interface Row {
   twin: boolean;
 }
 
-function gather(element: Element, skip: string, pieces: string[]): string[] {
+function gather(element: Element, skips: (element: Element) => boolean, pieces: string[]): string[] {
   const children = childrenOf(element);
   for (let index = 0; index < children.length && pieces.length < maxPieces; index++) {
     const child = children[index] as Node;
     if (isText(child)) {
       if (hasWords(child.data)) pieces.push(cleaned(child.data.slice(0, 400)).slice(0, maxPieceLength));
-    } else if (isElement(child) && !matches(child, skip)) gather(child, skip, pieces);
+    } else if (isElement(child) && !skips(child)) gather(child, skips, pieces);
   }
   return pieces;
 }
@@ -68,6 +68,13 @@ export class Rows {
   readonly #pieces = new Map<Element, string[]>();
   readonly #rows = new Map<Element, Row>();
 
+  readonly #skips: (element: Element) => boolean;
+
+  /** Hidden words help to identify an item, but must not be shown. */
+  constructor({ drawnOnly = false } = {}) {
+    this.#skips = (element) => matches(element, unread) || (drawnOnly && styleOf(element).display === "none");
+  }
+
   /** The list item, table row or repeated card that an element is in. */
   around(element: Element): Row | undefined {
     let box: Element | null = matches(element, rowMarkup) ? element : parentOf(element);
@@ -86,9 +93,8 @@ export class Rows {
     return group ? (this.#piecesOf(group)[0] ?? "") : "";
   }
 
-  /** Buttons' own words are left out: they repeat from row to row, and change as they are used. */
   #piecesOf(element: Element): string[] {
-    const pieces = this.#pieces.get(element) ?? gather(element, `${unread},${buttons}`, []);
+    const pieces = this.#pieces.get(element) ?? gather(element, this.#skips, []);
     this.#pieces.set(element, pieces);
     return pieces;
   }

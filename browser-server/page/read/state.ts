@@ -14,6 +14,9 @@ export function isSecure(element: Element): boolean {
   const secure =
     secureFields.has(element) ||
     element.type === "password" ||
+    [element.name, element.id].some(
+      (name) => /(?:^|[-_[.])(?:password|passwd|pwd)]?$/i.test(name) && element.type === "text",
+    ) ||
     /-password/.test(attribute(element, "autocomplete") ?? "") ||
     /disc|circle|square/.test(styleOf(element).getPropertyValue("-webkit-text-security"));
   if (secure) secureFields.add(element);

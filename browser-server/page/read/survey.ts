@@ -1,5 +1,5 @@
 /** A first glance at the screen, which lets a reading skip all that lies off it. */
-import { overlap, type Box, type Point } from "../../../core/screen/model.ts";
+import { centreOf, overlap, type Box, type Point } from "../../../core/screen/model.ts";
 import { boxOf, listOf, Map, Set, styleOf } from "../builtins.ts";
 import { elementAt } from "../dom/geometry.ts";
 import { closest, parentOf } from "../dom/tree.ts";
@@ -11,6 +11,7 @@ const floaters = "dialog,[role=dialog],[role=alert],[role=status],[aria-live],[s
 const everything = document.getElementsByTagName("*");
 
 export interface Survey {
+  isLarge: boolean;
   /** Elements with something on screen inside them, wherever their own box is. */
   occupied: Set<Element>;
   /** While a modal is up, the layers that a finger can still reach. */
@@ -21,15 +22,14 @@ export interface Survey {
   hits: Element[];
 }
 
-function gridOver({ x, y, width, height }: Box, columns: number, rows: number): Point[] {
+export function gridOver({ x, y, width, height }: Box, columns: number, rows: number): Point[] {
   return listOf({ length: columns * rows }, (_, index) => ({
     x: x + 8 + ((width - 16) * (index % columns)) / (columns - 1),
     y: y + 8 + ((height - 16) * Math.floor(index / columns)) / (rows - 1),
   }));
 }
 
-export const hitsOver = (view: Box, columns = 3, rows = 5): Element[] =>
-  gridOver(view, columns, rows).flatMap((point) => elementAt(point) ?? []);
+export const hitsAt = (points: Point[]): Element[] => points.flatMap((point) => elementAt(point) ?? []);
 
 function isLayer(element: Element): boolean {
   return element.matches('dialog[open],[aria-modal="true"]') || styleOf(element).position === "fixed";
@@ -49,13 +49,14 @@ export function layersOver(hits: Element[], view: Box): Set<Element> | undefined
 }
 
 export function survey(view: Box): Survey {
-  const isLarge = everything.length > largePage;
-  const hits = view.width > 0 ? hitsOver(view, 3, isLarge ? 5 : 8) : [];
+  const isLarge = everything.item(largePage) !== null;
+  const points = isLarge ? [...gridOver(view, 2, 2), centreOf(view)] : gridOver(view, 3, 8);
+  const hits = view.width > 0 ? hitsAt(points) : [];
   const occupied = new Set<Element>();
   const occupy = (start: Element): unknown =>
     closest(start, (element) => occupied.has(element) || !occupied.add(element));
   hits.forEach(occupy);
-  if (isLarge) return { occupied, hits, layers: layersOver(hits, view) };
+  if (isLarge) return { isLarge, occupied, hits, layers: layersOver(hits, view) };
 
   const boxes = new Map<Element, Box>();
   for (const element of document.querySelectorAll(`${controls},${floaters}`)) {
@@ -64,6 +65,7 @@ export function survey(view: Box): Survey {
     else if (box.width > 1 && !element.matches(floaters)) boxes.set(element, box);
   }
   return {
+    isLarge,
     occupied,
     hits,
     layers: layersOver(hits, view),

@@ -3,10 +3,12 @@ import { overlap, type Box, type ScreenNode } from "../../../core/screen/model.t
 import { shorten } from "../../../core/screen/text.ts";
 import { attribute, boxOf, Set, styleOf } from "../builtins.ts";
 import { hasArea, isPaintedOver, isRoot, pointsOn, rangeOver } from "../dom/geometry.ts";
+import { shadowOf } from "../dom/shadows.ts";
 import { childrenOf, closest, isElement, isTag, isText, knownRoots } from "../dom/tree.ts";
-import { faceOf } from "../dom/widgets.ts";
+import { faceOf, selectBehind } from "../dom/widgets.ts";
 import { areaInside, fixedArea, pageArea, type Area } from "./area.ts";
 import { sideOf } from "./beyond.ts";
+import { unknown, type Floater } from "./covers.ts";
 import { clickable, controlNode, tapPointOf } from "./describe.ts";
 import { captionsOf, cleaned, declaredName, hasWords } from "./names.ts";
 import { Run, visiblePart } from "./prose.ts";
@@ -40,6 +42,7 @@ export class Walk {
   readonly found: Found[] = [];
   /** Elements whose words are some control's name. */
   readonly captions = new Set<Element>();
+  readonly floaters: Floater[] = [];
   /** Called with each text node that a person can reach. */
   onText?: (text: Text) => void;
   #run?: Run;
@@ -51,6 +54,7 @@ export class Walk {
     private readonly wholePage: boolean,
     private readonly view: Box,
     private readonly survey: Survey,
+    private readonly isClear = unknown,
   ) {}
 
   from(root: Element): this {
@@ -79,6 +83,8 @@ export class Walk {
     const { display } = style;
     if ((display === "none" && tag !== "input") || attribute(element, "inert") !== null) return;
     const role = controlRole(element);
+    if (this.survey.isLarge && !this.wholePage && (style.position !== "static" || style.transform !== "none"))
+      this.floaters.push({ element, box });
     if (this.#isFadedOut(element, box, style)) return;
 
     const flows = display === "inline" || display === "contents";
@@ -94,7 +100,11 @@ export class Walk {
 
   /** Fields are made clear to be styled, and sections to be faded in as they are scrolled to. */
   #isFadedOut(element: Element, box: Box, style: CSSStyleDeclaration): boolean {
-    if (style.opacity !== "0" || isTag(element, "input") || isTag(element, "select")) return false;
+    if (style.opacity !== "0") return false;
+    if (isTag(element, "input") || isTag(element, "select"))
+      return (
+        element.tabIndex < 0 && attribute(element, "aria-hidden") === "true" && faceOf(element) === element
+      );
     return !hasArea(box) || !!overlap(box, this.view) || /absolute|fixed/.test(style.position);
   }
 
@@ -138,7 +148,8 @@ export class Walk {
   }
 
   #children(element: Element, context: Context): void {
-    if (element.shadowRoot) knownRoots.add(element.shadowRoot);
+    const shadow = shadowOf(element);
+    if (shadow) knownRoots.add(shadow);
     if (isTag(element, "details") && !element.open) {
       const summary = element.querySelector(":scope>summary");
       return summary ? this.#element(summary, context) : undefined;
@@ -199,7 +210,7 @@ export class Walk {
     if (!run || !context) return;
     this.#run = undefined;
     const name = cleaned(run.words);
-    const tap = name ? run.tapPoint() : null;
+    const tap = name ? run.tapPoint(this.isClear) : null;
     if (!name || !this.#isListed(tap, context)) return;
     const kind = context.heading ? "heading" : "text";
     this.#add(run.element, { kind, role: kind, name, depth: context.depth, box: run.box, tap });
@@ -228,7 +239,7 @@ export class Walk {
     if ((face === element && !context.visible) || box.width <= 1 || box.height <= 1) return undefined;
     const { clip, bounds } = context.area;
     if (!overlap(box, bounds)) return undefined;
-    const tap = overlap(box, clip) ? tapPointOf(element, clip) : null;
+    const tap = overlap(box, clip) ? tapPointOf(element, clip, this.isClear) : null;
     return this.#isListed(tap, context) ? { box, tap, depth: context.depth } : undefined;
   }
 
@@ -241,7 +252,11 @@ export class Walk {
       this.#add(element, Object.assign(controlNode(element, role, captions), place));
     }
     const holdsMore =
-      this.onText ?? (role !== "textbox" && element.firstElementChild && element.querySelector(controls));
+      this.onText ??
+      (role !== "textbox" &&
+        element.firstElementChild &&
+        element.querySelector(controls) &&
+        !selectBehind(element));
     if (holdsMore && !isTag(element, "select") && !isTag(element, "textarea")) {
       this.#children(element, { ...context, muted: true, depth: context.depth + 1 });
     }
@@ -253,14 +268,14 @@ export class Walk {
     const onlyWords = inside.every(({ node }) => node.kind === "text" || node.kind === "heading");
     const whole =
       onlyWords && inside.length <= maxTappableLines && inside.every(({ node }) => node.name.length < 120);
-    const isLabel = isTag(element, "label") && element.control;
+    const isLabel = isTag(element, "label") && (element.control !== null || sign === "listener");
     if (isLabel || (sign === "listener" && (!whole || boxOf(element).height > this.view.height / 2))) return;
     const lead = inside.find(({ node }) => node.kind !== "control" && hasWords(node.name));
     if (!whole && !lead) return;
     const place = this.#locate(element, context);
     if (
       !place ||
-      (element.shadowRoot && !onlyWords) ||
+      (shadowOf(element) && !onlyWords) ||
       (!onlyWords && closest(lead?.element ?? null, "label"))
     )
       return;
@@ -284,7 +299,10 @@ export class Walk {
     const name = cleaned(attribute(element, "alt") ?? attribute(element, "aria-label") ?? "");
     const { clip, bounds } = context.area;
     if (!name || context.muted || !context.visible || !overlap(box, bounds)) return;
-    const tap = pointsOn(element, clip).find((point) => !isPaintedOver(element, point)) ?? null;
+    const tap =
+      pointsOn(element, clip).find(
+        (point) => this.isClear(element, point) || !isPaintedOver(element, point),
+      ) ?? null;
     if (!this.#isListed(tap, context)) return;
     this.#endRun();
     this.#add(element, { kind: "text", role: "img", name, depth: context.depth, box, tap });

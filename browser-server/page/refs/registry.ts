@@ -22,6 +22,8 @@ interface Entry {
   tag: string;
   /** Its role, if it was listed as a control. */
   role?: string;
+  /** The words that told it from its namesakes. */
+  row?: string;
   identity: Identity;
 }
 
@@ -75,7 +77,8 @@ function create(element: Element, identity: Identity): Entry {
 }
 
 /** Gives each node the key of its item, as its `ref`. */
-export function assignKeys(found: Found[], rows = new Rows()): void {
+export function assignKeys(found: Found[]): void {
+  const rows = new Rows();
   const identities = found.map(({ element, node }) =>
     node.kind === "control" ? identify(element, node, rows) : identityNow(element, undefined, rows),
   );
@@ -94,7 +97,7 @@ export function assignKeys(found: Found[], rows = new Rows()): void {
       else if (entry && !isSameItem(element, entry.identity, identity, rows)) entry = undefined;
     }
     entry ??= create(element, identity);
-    if (node.kind === "control") entry.role = node.role;
+    if (node.kind === "control") Object.assign(entry, { role: node.role, row: node.row ?? entry.row });
     bind(entry, element, identity);
     node.ref = entry.key;
   });
@@ -119,12 +122,12 @@ function successor(entry: Entry, rows: Rows): Element | undefined {
   return only.element;
 }
 
-export function lookUp(key: string): { element: Element; role?: string } {
+export function lookUp(key: string): { element: Element; role?: string; row?: string } {
   const entry = byKey.get(key);
   const rows = new Rows();
   const element = entry && (holder(entry, rows) ?? successor(entry, rows));
   if (!element) throw new Failure("stale_ref", "is no longer on the page");
-  return { element, role: entry.role };
+  return { element, role: entry.role, row: entry.row };
 }
 
 export const elementOf = (key: string): Element => lookUp(key).element;

@@ -3,7 +3,7 @@
  * callback and request inherits the cause of the task that made it; a task of unknown origin, such as
  * an event handler, belongs to the action under way.
  */
-import { apply, listen, Map, microtask, Set } from "../builtins.ts";
+import { apply, listen, Map, microtask, Set, wrap } from "../builtins.ts";
 
 export interface Cause {
   action: number;
@@ -49,19 +49,6 @@ function enter(cause: Cause): void {
   };
   microtask(leave);
   if (cause.action === tracking.action) tracking.onProgress();
-}
-
-type Native = (...args: unknown[]) => unknown;
-
-/** A proxy still looks native to the page. */
-function wrap<Owner extends object>(
-  owner: Owner,
-  name: keyof Owner,
-  around: (call: Native, args: unknown[], self: unknown) => unknown,
-): void {
-  owner[name] = new Proxy(owner[name] as Native, {
-    apply: (native, self, args: unknown[]) => around((...given) => apply(native, self, given), args, self),
-  }) as Owner[keyof Owner];
 }
 
 /** Frame callbacks are numbered apart from timers, so they go by their negatives. */
