@@ -73,7 +73,9 @@ export interface DevicePage extends EventEmitter<PageEvents> {
   /** Gives a crashed or hung page a new process, blank if the device can. */
   revive(probe: PageProbe, deadline: Deadline): Promise<void>;
   close(probe: PageProbe, deadline: Deadline): Promise<void>;
-  /** Also emits `dialog` if it finds one. Ask when the page is slow to answer, as Safari sends no event. */
+  /** Call while the page leaves a call unanswered: Safari announces neither dialogs nor suspension. */
+  stalled?(probe: PageProbe, deadline: Deadline): Promise<void>;
+  /** Also emits `dialog` if it finds a new one. */
   dialog(deadline: Deadline): Promise<Dialog | undefined>;
   answerDialog(answer: DialogAnswer, deadline: Deadline): Promise<void>;
 }

@@ -1,6 +1,6 @@
 import { fileURLToPath } from "node:url";
 
-/** The path of another product of the build. All bundles land in one folder. */
+/** The path of another product of the build. All bundles land in `dist`, which is also beside this source. */
 export function builtFile(name: string): string {
-  return fileURLToPath(new URL(name, import.meta.url));
+  return fileURLToPath(new URL(`../dist/${name}`, import.meta.url));
 }

@@ -94,9 +94,10 @@ export class Session {
   async withHelperTab<T>(deadline: Deadline, work: (tab: Tab) => Promise<T>): Promise<T> {
     const tab = await this.#openPage(false, true, deadline);
     try {
-      return await work(tab);
+      // Where tabs share a screen, no other call may send this one to the background.
+      return await tab.page.queue.join(deadline, () => work(tab));
     } finally {
-      await inBackground((closing) => tab.close(closing));
+      await tab.close(deadline).catch(() => void inBackground((closing) => tab.close(closing)));
     }
   }
 

@@ -14,7 +14,7 @@ export class Watchdog {
   readonly #waiters = new Set<Waiter>();
   #timer: NodeJS.Timeout | undefined;
   #probe: { sentAt: number; answered: Promise<void> } | undefined;
-  #askingForDialog = false;
+  #askingDevice = false;
 
   constructor(private readonly tab: Tab) {}
 
@@ -71,10 +71,11 @@ export class Watchdog {
     if (!waiter) return;
     this.#timer = setTimeout(() => this.#tick(), tickMs).unref();
     if (!this.#probe) return void this.probe();
-    if (this.#askingForDialog) return;
-    // Safari announces no dialog. A device that finds one emits it, which interrupts the waiters.
-    this.#askingForDialog = true;
-    const done = (): void => void (this.#askingForDialog = false);
-    this.tab.page.dialog(waiter.deadline).then(done, done);
+    const { page, probe } = this.tab;
+    if (this.#askingDevice || !page.stalled) return;
+    // A device that finds a dialog emits it, which interrupts the waiters.
+    this.#askingDevice = true;
+    const done = (): void => void (this.#askingDevice = false);
+    page.stalled(probe, waiter.deadline).then(done, done);
   }
 }

@@ -3,49 +3,80 @@ import type { PageProbe } from "../../browser-server/device.ts";
 import type { Deadline } from "../../core/deadline.ts";
 import { AtlError } from "../../core/errors.ts";
 import { askPage } from "./ask-page.ts";
-import type { SafariPage } from "./page.ts";
+import { couldShow, resumeMs } from "./foreground.ts";
+import type { ListedPage } from "./link/link.ts";
 import { poll } from "./poll.ts";
 import type { SafariProfile } from "./profile.ts";
-import { SafariControls } from "./safari-controls.ts";
+import { TabOverview } from "./tab-overview.ts";
 
 const closeMs = 5000;
 
-/** Returns once Safari no longer lists the tab. */
+/** Closes the tab in front, and returns once Safari no longer lists it. */
 export async function closeTab(
-  page: SafariPage,
+  tab: ListedPage,
   profile: SafariProfile,
   probe: PageProbe,
   deadline: Deadline,
 ): Promise<void> {
-  const isGone = async (): Promise<boolean> => {
-    await profile.refresh(deadline);
-    return !profile.pages().includes(page);
-  };
-  await page.wake(probe, deadline);
   deadline.acting();
   // WebKit lets a script close a popup, or a tab with one history entry. Any other gets a title of its own.
   const mark = `ATL ${randomUUID()}`;
-  const script = `window.close(), window.closed || void (document.title = "${mark}") || "marked"`;
-  const outcome = await askPage(probe, script, closeMs / 2, deadline);
-  if (outcome !== true && !(await isGone())) {
-    await closeCard(outcome === "marked" ? mark : onlyTitle(page, profile), profile, deadline);
+  const script = `window.close(), window.closed || (document.title = "${mark}")`;
+  const outcome = await askPage(probe, script, resumeMs, deadline);
+  if (outcome === mark) {
+    await poll(closeMs, deadline, async () => (await current(tab, profile, deadline))?.title === mark);
+    await closeCard((title) => title === mark, profile, deadline);
+  } else if (outcome !== true && (await current(tab, profile, deadline))) {
+    return closeSilentTab(tab, profile, deadline);
   }
-  if (await poll(closeMs, deadline, isGone)) return;
+  await gone(tab, profile, deadline);
+}
+
+/** For a tab that runs no script. Its card is closed only if no other card could be its own. */
+export async function closeSilentTab(
+  tab: ListedPage,
+  profile: SafariProfile,
+  deadline: Deadline,
+): Promise<void> {
+  const fits = couldShow((await current(tab, profile, deadline)) ?? tab, profile.tabs());
+  const overview = overviewOf(profile);
+  if (await overview.findCard(fits, 1, deadline)) {
+    await overview.leave(deadline);
+    throw new AtlError(
+      "device_error",
+      "The tab does not answer, and its title does not tell it from others in Safari's tab overview.",
+      "Answer its dialog and close it again, or close it on the native port.",
+    );
+  }
+  await closeCard(fits, profile, deadline);
+  await gone(tab, profile, deadline);
+}
+
+function overviewOf(profile: SafariProfile): TabOverview {
+  return new TabOverview(profile.requirePhone("Closing a tab that has a history").wda, profile.tabs().length);
+}
+
+async function closeCard(
+  fits: (title: string) => boolean,
+  profile: SafariProfile,
+  deadline: Deadline,
+): Promise<void> {
+  const overview = overviewOf(profile);
+  const card = await overview.findCard(fits, 0, deadline);
+  if (card) await overview.closeCard(card, deadline);
+  await overview.leave(deadline);
+}
+
+async function current(
+  { id }: ListedPage,
+  profile: SafariProfile,
+  deadline: Deadline,
+): Promise<ListedPage | undefined> {
+  await profile.link.refresh(deadline);
+  return profile.tabs().find((tab) => tab.id === id);
+}
+
+async function gone(tab: ListedPage, profile: SafariProfile, deadline: Deadline): Promise<void> {
+  if (await poll(closeMs, deadline, async () => !(await current(tab, profile, deadline)))) return;
   throw new AtlError("device_error", "Safari did not close the tab.", "Close it on the native port.");
-}
-
-function onlyTitle({ title }: SafariPage, profile: SafariProfile): string {
-  if (title !== "" && profile.tabs().filter((tab) => tab.title === title).length === 1) return title;
-  throw new AtlError(
-    "device_error",
-    "The tab does not answer, and its title does not tell it from others in Safari's tab overview.",
-    "Answer its dialog or `reload` it, then close it again.",
-  );
-}
-
-async function closeCard(title: string, profile: SafariProfile, deadline: Deadline): Promise<void> {
-  const controls = new SafariControls(profile.requirePhone("Closing a tab that has a history").wda);
-  const card = await controls.findCard((cards) => cards.find((found) => found.title === title), deadline);
-  if (card) await controls.closeCard(card, deadline);
-  await controls.leaveOverview(deadline);
 }

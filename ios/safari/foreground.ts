@@ -5,12 +5,12 @@ import type { Phone } from "../phone.ts";
 import { askPage } from "./ask-page.ts";
 import type { ListedPage } from "./link/link.ts";
 import { poll } from "./poll.ts";
-import { SafariControls, type Card } from "./safari-controls.ts";
+import { TabOverview } from "./tab-overview.ts";
 
 /** A page that takes longer is suspended, blocked by a dialog, or busy. */
 export const glanceMs = 400;
 /** For a suspended page to run again. */
-const resumeMs = 3000;
+export const resumeMs = 2000;
 
 export type Sight = "visible" | "hidden" | "silent";
 
@@ -24,13 +24,19 @@ export async function sightAfterSwitch(probe: PageProbe, deadline: Deadline): Pr
   const first = await sightOf(probe, resumeMs, deadline);
   if (first !== "hidden") return first;
   const shown = async (): Promise<boolean> => (await sightOf(probe, glanceMs, deadline)) === "visible";
-  return (await poll(resumeMs / 3, deadline, shown)) ? "visible" : "hidden";
+  return (await poll(resumeMs / 2, deadline, shown)) ? "visible" : "hidden";
 }
 
 /** Needs no runner on a simulator, so it works while the runner builds. */
 export async function activateApp(phone: Phone, bundleId: string, deadline: Deadline): Promise<void> {
   if (phone.simulator && !phone.runnerReady) await phone.simulator.launch(bundleId, deadline);
   else await phone.wda.launchApp(bundleId, {}, deadline);
+}
+
+/** A tab with no title has a card with words of Safari's choosing. `tabs` are all of Safari's. */
+export function couldShow(tab: ListedPage, tabs: ListedPage[]): (cardTitle: string) => boolean {
+  if (tab.title !== "") return (cardTitle) => cardTitle === tab.title;
+  return (cardTitle) => !tabs.some(({ title }) => title !== "" && title === cardTitle);
 }
 
 /**
@@ -44,34 +50,26 @@ export async function switchToTab(
   probe: PageProbe,
   deadline: Deadline,
 ): Promise<void> {
-  const controls = new SafariControls(phone.wda);
+  const overview = new TabOverview(phone.wda, tabs.length);
   const namesakes = tabs.filter(({ title }) => title === tab.title);
-  const rank = namesakes.findIndex(({ id }) => id === tab.id);
-  const isUntitled = (card: Card): boolean => !tabs.some(({ title }) => title === card.title);
-  const couldBe = (card: Card): boolean => (tab.title === "" ? isUntitled(card) : card.title === tab.title);
-
-  const tried = new Set<number>();
-  for (;;) {
-    // Cards are counted from the top of the overview only when those in view have all been tried.
-    const seen: string[] = [];
-    const card = await controls.findCard((cards) => {
-      const candidates = cards.filter(couldBe);
-      seen.push(...candidates.map(({ handle }) => handle).filter((handle) => !seen.includes(handle)));
-      const index = [rank, ...seen.keys()].find(
-        (at) => !tried.has(at) && candidates.some(({ handle }) => handle === seen[at]),
-      );
-      if (index === undefined) return undefined;
-      tried.add(index);
-      return candidates.find(({ handle }) => handle === seen[index]);
-    }, deadline);
-    if (!card) break;
-    await controls.openCard(card, deadline);
+  const likeliest = namesakes.findIndex(({ id }) => id === tab.id);
+  const isShownBy = async (card: string): Promise<boolean> => {
+    await overview.openCard(card, deadline);
     const sight = await sightAfterSwitch(probe, deadline);
-    if (sight === "visible") return;
     // A page that is hung, or shows a dialog, cannot say that it is in front.
-    if (sight === "silent" && (namesakes.length === 1 || (await phone.wda.alert(deadline)))) return;
+    if (sight === "silent") return namesakes.length === 1 || (await phone.wda.alert(deadline)) !== undefined;
+    return sight === "visible";
+  };
+
+  const guess = await overview.findCard(couldShow(tab, tabs), likeliest, deadline);
+  if (guess && (await isShownBy(guess))) return;
+  for (let nth = 0; ; nth++) {
+    if (nth === likeliest) continue;
+    const card = await overview.findCard(couldShow(tab, tabs), nth, deadline);
+    if (!card) break;
+    if (await isShownBy(card)) return;
   }
-  await controls.leaveOverview(deadline);
+  await overview.leave(deadline);
   throw new AtlError(
     "device_error",
     "ATL could not find this tab in Safari's tab overview.",

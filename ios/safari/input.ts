@@ -4,7 +4,7 @@ import { AtlError } from "../../core/errors.ts";
 import type { Point } from "../../core/screen/model.ts";
 import type { WdaClient } from "../wda/client.ts";
 import type { SafariPage } from "./page.ts";
-import { locatePage, type ToScreen } from "./ruler.ts";
+import { Ruler, type ToScreen } from "./ruler.ts";
 import { uncover } from "./uncover.ts";
 
 /** iOS takes half a second's touch for a long press. */
@@ -13,11 +13,16 @@ const longPressMs = 800;
 /** Touches and keys through the runner, sent only once the runner has seen this very page on the screen. */
 export class RunnerInput implements RealInput {
   readonly supports = new Set<InputRequest["type"]>(["tap", "key", "swipe", "drag", "pinch"]);
+  readonly #ruler: Ruler;
+  /** The calls that have seen the page on the screen. Their later keys need no new look. */
+  readonly #located = new WeakSet<Deadline>();
 
   constructor(
     private readonly wda: WdaClient,
     private readonly page: SafariPage,
-  ) {}
+  ) {
+    this.#ruler = new Ruler(wda);
+  }
 
   async send(
     request: InputRequest,
@@ -25,13 +30,15 @@ export class RunnerInput implements RealInput {
     probe: PageProbe,
     deadline: Deadline,
   ): Promise<void> {
-    await this.#deliver(request, probe, deadline);
+    await this.page.queue.join(deadline, () => this.#deliver(request, probe, deadline));
     await received();
+    // Safari announces a new tab only some time after the input that opened it.
+    await this.page.profile.link.refresh(deadline);
   }
 
   async #deliver(request: InputRequest, probe: PageProbe, deadline: Deadline): Promise<void> {
     if (request.type === "key") {
-      await this.#locate(probe, deadline);
+      if (!this.#located.has(deadline) || !this.page.inFront) await this.#locate(probe, deadline);
       return this.wda.pressKey(request.stroke, deadline);
     }
     const wanted = "point" in request ? request.point : "from" in request ? request.from : request.centre;
@@ -55,17 +62,20 @@ export class RunnerInput implements RealInput {
 
   async #locate(probe: PageProbe, deadline: Deadline): Promise<ToScreen> {
     // A system prompt does not block the page's scripts, but it would take the touch.
-    const dialog = await this.page.lookForDialog(this.wda, deadline);
+    const dialog = await this.page.dialogs.look(this.wda, probe, deadline);
     if (dialog) {
       const message = `A prompt covers the page: ${JSON.stringify(dialog.text)}.`;
       throw new AtlError("dialog_open", message, "Answer it with `dialog`.", { dialog });
     }
-    let toScreen = await locatePage(this.wda, probe, deadline);
+    let toScreen = await this.#ruler.locate(probe, deadline);
     if (!toScreen) {
-      await this.page.reclaimScreen(probe, deadline);
-      toScreen = await locatePage(this.wda, probe, deadline);
+      await this.page.comeForward(probe, deadline);
+      toScreen = await this.#ruler.locate(probe, deadline);
     }
-    if (toScreen) return toScreen;
+    if (toScreen) {
+      this.#located.add(deadline);
+      return toScreen;
+    }
     throw new AtlError(
       "not_actionable",
       "The runner cannot see this page on the screen, so nothing was sent.",

@@ -1,8 +1,7 @@
 import { EventEmitter } from "node:events";
 import type { DeviceProfile, ProfileEvents } from "../../browser-server/device.ts";
-import { Deadline } from "../../core/deadline.ts";
+import type { Deadline } from "../../core/deadline.ts";
 import { AtlError } from "../../core/errors.ts";
-import { limits } from "../../core/limits.ts";
 import { Queue } from "../../core/queue.ts";
 import { safariBundleId } from "../../native-server/device.ts";
 import type { Phone } from "../phone.ts";
@@ -15,9 +14,10 @@ export class SafariProfile extends EventEmitter<ProfileEvents> implements Device
   readonly queue: Queue;
   /** The tab that Safari shows, as far as ATL knows. */
   selected: SafariPage | undefined;
+  /** Safari does not say who opened a tab. One that appears while this call has the screen is its page's. */
+  lastCall: { page: SafariPage; deadline: Deadline } | undefined;
   readonly #pages = new Map<string, SafariPage>();
-  #opener: SafariPage | undefined;
-  /** A tab that ATL is opening must not be announced as somebody else's. */
+  /** While ATL opens a tab, it must not be announced as somebody else's. */
   #opening = false;
   #ended = false;
 
@@ -44,40 +44,25 @@ export class SafariProfile extends EventEmitter<ProfileEvents> implements Device
     return this.link.pages().filter(({ bundleId }) => bundleId === safariBundleId);
   }
 
-  refresh(deadline: Deadline): Promise<void> {
-    return this.link.refresh(deadline);
-  }
-
   /** Safari opens every tab in front. The earlier one comes back when it is next woken. */
-  async openPage(_options: { focus: boolean }, deadline: Deadline): Promise<SafariPage> {
-    const phone = this.requirePhone("Opening a tab");
-    return this.queue.run(deadline, async () => {
-      this.#opening = true;
-      try {
-        const listed = await openBlankTab(phone, this.link, deadline);
-        this.selected = new SafariPage(this, listed);
-        this.#pages.set(listed.id, this.selected);
-        return this.selected;
-      } finally {
-        this.#opening = false;
-        this.#sync();
-      }
-    });
+  openPage(_options: { focus: boolean }, deadline: Deadline): Promise<SafariPage> {
+    return this.#openTab((listed) => new SafariPage(this, listed), deadline);
   }
 
-  /** Safari does not say who opened a tab. One that appears while a command holds the screen is its page's. */
-  creditPopupsTo(page: SafariPage): void {
-    const alreadyWaiting = this.#opener !== undefined;
-    this.#opener = page;
-    if (alreadyWaiting) return;
-    const deadline = new Deadline(limits.timeoutSeconds * 1000);
-    void this.queue
-      .run(deadline, async () => {})
-      .catch(() => {})
-      .finally(() => {
-        deadline.release();
-        this.#opener = undefined;
-      });
+  /** Moves a page to a new, blank tab. If its old one cannot be closed, that is listed as another. */
+  async replaceTab(page: SafariPage, closeOld: () => Promise<void>, deadline: Deadline): Promise<void> {
+    const old = page.listed;
+    this.#pages.set(old.id, new SafariPage(this, old));
+    try {
+      await closeOld();
+      await this.#openTab((listed) => Object.assign(page, { listed }), deadline);
+    } catch (error) {
+      if (this.#pages.has(old.id)) this.#pages.set(old.id, page);
+      else page.emit("closed");
+      throw error;
+    }
+    const leftOver = this.#pages.get(old.id);
+    if (leftOver) this.emit("page", leftOver);
   }
 
   requirePhone(action: string): Phone {
@@ -107,6 +92,21 @@ export class SafariProfile extends EventEmitter<ProfileEvents> implements Device
     void this.detach();
   };
 
+  async #openTab(adopt: (listed: ListedPage) => SafariPage, deadline: Deadline): Promise<SafariPage> {
+    const phone = this.requirePhone("Opening a tab");
+    return this.queue.join(deadline, async () => {
+      this.#opening = true;
+      try {
+        const page = adopt(await openBlankTab(phone, this.link, deadline));
+        this.#pages.set(page.listed.id, page);
+        return (this.selected = page);
+      } finally {
+        this.#opening = false;
+        this.#sync();
+      }
+    });
+  }
+
   #sync(): void {
     if (this.#ended) return;
     const listing = new Map(this.link.pages().map((listed) => [listed.id, listed]));
@@ -128,7 +128,9 @@ export class SafariProfile extends EventEmitter<ProfileEvents> implements Device
 
   #announce(listed: ListedPage): void {
     const isTab = listed.bundleId === safariBundleId;
-    const page = new SafariPage(this, listed, isTab && !this.#opener?.bundleId ? this.#opener : undefined);
+    const call = this.lastCall;
+    const isPopup = isTab && call && !call.page.bundleId && this.queue.isHeldBy(call.deadline);
+    const page = new SafariPage(this, listed, isPopup ? call.page : undefined);
     this.#pages.set(listed.id, page);
     if (isTab) this.selected = page;
     this.emit("page", page);

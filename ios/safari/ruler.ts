@@ -2,10 +2,10 @@ import { randomUUID } from "node:crypto";
 import { z } from "zod";
 import type { PageProbe } from "../../browser-server/device.ts";
 import type { Deadline } from "../../core/deadline.ts";
-import { ignoring } from "../../core/errors.ts";
 import type { Box, Point } from "../../core/screen/model.ts";
 import type { WdaClient } from "../wda/client.ts";
 import { poll } from "./poll.ts";
+import { stillBox } from "./still-box.ts";
 
 /** WebKit tells the accessibility system of a new element a little later. */
 const appearMs = 1500;
@@ -46,41 +46,37 @@ const laidRuler = z.object({ box, scale: z.number(), places: z.number() });
 export type ToScreen = (point: Point) => Point;
 
 /**
- * Finds where the page is on the screen, with no touch: the page and the runner each measure one invisible
+ * Finds where a page is on the screen, with no touch: the page and the runner each measure one invisible
  * element. The runner sees only the app in front, so an answer also proves that this page is there.
  */
-export async function locatePage(
-  wda: WdaClient,
-  probe: PageProbe,
-  deadline: Deadline,
-): Promise<ToScreen | undefined> {
-  try {
-    for (let place = 0, places = 1; place < places; place++) {
-      const name = `atl-${randomUUID()}`;
-      const laid = laidRuler.safeParse(await probe.evaluate(layScript(name, place), deadline)).data;
-      if (!laid) return undefined;
-      places = laid.places;
-      const find = async (): Promise<string | undefined> => (await wda.findElements({ name }, deadline))[0];
-      const handle = await poll(appearMs, deadline, find);
-      const onScreen = handle && (await stillBox(wda, handle, deadline));
-      if (onScreen) return fit(laid.box, onScreen, laid.scale);
-    }
-    return undefined;
-  } finally {
-    await probe.evaluate(removeScript, deadline);
-  }
-}
+export class Ruler {
+  #lastOnScreen: Box | undefined;
 
-/** Toolbars, tabs and the keyboard slide, and the page with them. */
-async function stillBox(wda: WdaClient, handle: string, deadline: Deadline): Promise<Box | undefined> {
-  const read = (): Promise<Box | undefined> =>
-    wda.elementBox(handle, deadline).catch(ignoring("stale_ref", "not_found"));
-  let last = await read();
-  return poll(appearMs, deadline, async () => {
-    const before = last;
-    last = await read();
-    return JSON.stringify(last) === JSON.stringify(before) && last !== undefined && last.width > 0 && last;
-  });
+  constructor(private readonly wda: WdaClient) {}
+
+  async locate(probe: PageProbe, deadline: Deadline): Promise<ToScreen | undefined> {
+    try {
+      for (let place = 0, places = 1; place < places; place++) {
+        const name = `atl-${randomUUID()}`;
+        const laid = laidRuler.safeParse(await probe.evaluate(layScript(name, place), deadline)).data;
+        if (!laid) return undefined;
+        places = laid.places;
+        const onScreen = await this.#measure(name, deadline);
+        if (onScreen) return fit(laid.box, onScreen, laid.scale);
+      }
+      return undefined;
+    } finally {
+      await probe.evaluate(removeScript, deadline);
+    }
+  }
+
+  async #measure(name: string, deadline: Deadline): Promise<Box | undefined> {
+    const find = async (): Promise<string | undefined> =>
+      (await this.wda.findElements({ name }, deadline))[0];
+    const handle = await poll(appearMs, deadline, find);
+    if (!handle) return undefined;
+    return (this.#lastOnScreen = await stillBox(this.wda, handle, deadline, this.#lastOnScreen));
+  }
 }
 
 function fit(inPage: Box, onScreen: Box, pageScale: number): ToScreen {

@@ -6,8 +6,9 @@ import { startSite, type TestSite } from "./site.ts";
 export const backend = process.env.ATL_TEST_BACKEND === "ios" ? "ios" : "webkit";
 
 /** Starts ATL on the backend under test. */
-export function startBrowser(options: StartOptions = {}): Promise<TestAtl> {
-  return startAtl({ ...options, args: ["--backend", backend, ...(options.args ?? [])] });
+export async function startBrowser(options: StartOptions = {}): Promise<TestAtl> {
+  if (backend === "ios") return (await import("./ios.ts")).startOnIos(options);
+  return startAtl({ ...options, args: ["--backend", "webkit", ...(options.args ?? [])] });
 }
 
 /** One ATL and one site for a test file. */

@@ -1,4 +1,4 @@
-import type { Touch, View } from "./view.ts";
+import type { Rect, Touch, View } from "./view.ts";
 
 type Done = unknown;
 
@@ -44,6 +44,8 @@ export interface Alert {
   field?: { text: string };
   /** An action sheet. */
   sheet?: boolean;
+  /** Safari draws a page's dialog as plain views over this area, and its toolbars still work. */
+  within?: Rect;
   /** The app that shows it. Without one it is the system's, and SpringBoard becomes the active app. */
   bundleId?: string;
   onAnswer?(button: string, text: string | undefined): Done;

@@ -13,8 +13,9 @@ function predicate(text: string): (attributes: Attributes) => boolean {
   const [, joiner, rest] = /^(?:(AND|OR)\s(.*))?$/s.exec(text.slice(whole?.length)) ?? [null];
   if (!literal || (whole!.length < text.length && !joiner))
     throw new WdaError("invalid selector", `Unable to parse the format string "${text}"`);
-  const wanted = literal.startsWith('"') ? (JSON.parse(literal) as string) : literal.replace(/^'|'$/g, "");
+  const given = literal.startsWith('"') ? (JSON.parse(literal) as string) : literal.replace(/^'|'$/g, "");
   const test = (attributes: Attributes) => {
+    const wanted = literal in attributes ? String(attributes[literal]) : given;
     const value = attributes[name!] ?? "";
     const held = typeof value === "boolean" ? String(Number(value)) : String(value);
     if (operator === "BEGINSWITH") return held.startsWith(wanted);

@@ -25,8 +25,9 @@ export function alertView(alert: Alert, screen: Rect, answer: (button: string) =
     rect: frame,
     children: rows.map((row, at) => ({ ...row, rect: rect(x, top + at * 44, width, 44) })),
   };
-  const box = { type: alert.sheet ? "Sheet" : "Alert", label: alert.title, rect: frame, children: [content] };
-  return { type: "Other", rect: screen, opaque: true, children: [box] };
+  const type = alert.within ? "Other" : alert.sheet ? "Sheet" : "Alert";
+  const box = { type, label: alert.title, rect: frame, children: [content] };
+  return { type: "Other", rect: alert.within ?? screen, opaque: true, children: [box] };
 }
 
 /** The keyboard's own window. `shown` runs from 0 to 1 as it slides up. */
