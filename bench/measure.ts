@@ -3,7 +3,8 @@ import { setTimeout as rest } from "node:timers/promises";
 /** One tool's way to do one piece of work. Only `run` is timed. */
 export interface Trial<Result = any> {
   before?(round: number): Promise<unknown>;
-  run(round: number): Promise<Result>;
+  /** `untimed` stops the clock for work that only serves the check. */
+  run(round: number, untimed: (work: () => Promise<unknown>) => Promise<void>): Promise<Result>;
   /** Throws unless the work was really done. */
   check(result: Result, round: number): unknown;
 }
@@ -50,8 +51,12 @@ export async function interleave(
       try {
         await entry.trial.before?.(round);
         await rest(coolDownMs);
-        const startedAt = performance.now();
-        const result = await entry.trial.run(round);
+        let startedAt = performance.now();
+        const result = await entry.trial.run(round, async (work) => {
+          const pausedAt = performance.now();
+          await work();
+          startedAt += performance.now() - pausedAt;
+        });
         const ms = performance.now() - startedAt;
         await entry.trial.check(result, round);
         if (round > 0) entry.ms.push(ms);

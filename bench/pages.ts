@@ -14,6 +14,9 @@ export interface PageWork {
   filled?: string;
 }
 
+/** Somewhere to wait between trials, on the pages' own origin. */
+export const blankPage = ({ origin }: RealPages) => `${origin}/python/_static/pygments.css`;
+
 const checked = (selector: string) => `document.querySelector("${selector}").checked`;
 
 export const pageWork: Record<keyof RealPages["urls"], PageWork> = {

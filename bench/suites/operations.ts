@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import type { RealPages } from "../../test/support/real-pages.ts";
 import { each, interleave, type Trial } from "../measure.ts";
-import { pageWork, type PageWork } from "../pages.ts";
+import { blankPage, pageWork, type PageWork } from "../pages.ts";
 import { geometricMean, ratioOf, type Row, type Table } from "../table.ts";
 import { startAgentBrowser } from "../tools/agent-browser.ts";
 import { startAtlBrowser } from "../tools/atl.ts";
@@ -17,11 +17,11 @@ export function pngSize(png: Buffer) {
 const disturb = (tool: Browser, round: number) =>
   tool.evaluate(`document.body.appendChild(document.createElement("span")).textContent = "${round}"`);
 
-function trialsFor(url: string, work: PageWork): Record<string, (tool: Browser) => Trial> {
+function trialsFor(url: string, blank: string, work: PageWork): Record<string, (tool: Browser) => Trial> {
   const shows = (seen: string) => assert.match(seen, work.shows);
   return {
     "open and see": (tool) => ({
-      before: () => tool.open(new URL("/", url).origin + "/python/_static/py.svg"),
+      before: () => tool.open(blank),
       run: () => tool.open(url),
       check: shows,
     }),
@@ -73,7 +73,9 @@ export async function operations(pages: RealPages, rounds: number, only = /./): 
     const rows: (Row & { operation: string })[] = [];
     for (const [page, work] of Object.entries(pageWork)) {
       const url = pages.urls[page as keyof typeof pageWork];
-      const wanted = Object.entries(trialsFor(url, work)).filter(([name]) => only.test(`${page}: ${name}`));
+      const wanted = Object.entries(trialsFor(url, blankPage(pages), work)).filter(([name]) =>
+        only.test(`${page}: ${name}`),
+      );
       for (const tool of wanted.length > 0 ? tools : []) {
         await tool.open(url);
         if (work.prepare) await tool.evaluate(`${work.prepare} ?? 0`).then(() => tool.open(url));

@@ -23,7 +23,7 @@ export async function sameEngine(pages: RealPages, rounds: number): Promise<Tabl
     const small = site.page("<title>Small</title><h1>A small page</h1><button>Go</button>");
     for (const [page, url] of Object.entries({ "small page": small, TodoMVC: pages.urls.todo })) {
       const arrived = (href: string, round: number) => assert.equal(href, `${url}?${round} complete`);
-      const state = 'location.href + " " + document.readyState';
+      const state = 'location.href.split("#")[0] + " " + document.readyState';
       await compare(
         `${page}: navigate`,
         2,
