@@ -5,21 +5,19 @@ import type { NativeBackend, NativeDevice } from "../native-server/device.ts";
 import { askXcode, withFix, type Log } from "./mac/start-up.ts";
 import { findXcode } from "./mac/xcode.ts";
 import type { Phone, PhoneEvents, Phones } from "./phone.ts";
-import { choose } from "./simulator/choice.ts";
+import { chooseBooted } from "./simulator/choice.ts";
 import { Control } from "./simulator/control.ts";
 import { DeviceTools } from "./simulator/device-tools.ts";
-import { isBooted, titleOf } from "./simulator/list.ts";
+import { titleOf } from "./simulator/list.ts";
 import { wdaBackend } from "./wda/backend.ts";
 
 /** The simulator that somebody else's runner is taken to be in. Booting one would not put that runner there. */
 function bootedSimulator(device: string | undefined): Promise<DeviceTools> {
   const hint = "With --wda-url, ATL boots nothing: boot the simulator and start its runner.";
   return askXcode(async (deadline) => {
-    const choice = await choose(device, await findXcode(deadline), deadline);
-    if (!("simulator" in choice && isBooted(choice.simulator))) {
-      throw new AtlError("no_device", "No simulator is booted.", hint);
-    }
-    return new DeviceTools(choice.simulator, (reason) => new AtlError("device_lost", reason, hint));
+    const simulator = await chooseBooted(device, await findXcode(deadline), deadline);
+    if (!simulator) throw new AtlError("no_device", "No simulator is booted.", hint);
+    return new DeviceTools(simulator, (reason) => new AtlError("device_lost", reason, hint));
   });
 }
 

@@ -48,6 +48,10 @@ function named(device: string, simulators: Simulator[], xcode: Xcode): Simulator
   );
 }
 
+async function usersSimulators(deadline: Deadline): Promise<Simulator[]> {
+  return (await listSimulators(deadline)).filter((simulator) => !isAtlsOwn(simulator));
+}
+
 export async function newestModel(xcode: Xcode, deadline: Deadline): Promise<Model> {
   const model = newestUsable(await listIphoneModels(deadline), xcode);
   if (model) return model;
@@ -60,7 +64,7 @@ export async function newestModel(xcode: Xcode, deadline: Deadline): Promise<Mod
 
 /** `device` if given, else the one booted iPhone, else the newest. Beside another ATL, a new one like that ATL's. */
 export async function choose(device: string | undefined, xcode: Xcode, deadline: Deadline): Promise<Choice> {
-  const users = (await listSimulators(deadline)).filter((simulator) => !isAtlsOwn(simulator));
+  const users = await usersSimulators(deadline);
   if (device !== undefined) return { simulator: named(device, users, xcode) };
   const iphones = users.filter(isIphone);
   const leased = await Promise.all(iphones.map(isLeased));
@@ -70,6 +74,18 @@ export async function choose(device: string | undefined, xcode: Xcode, deadline:
   if (taken) return { model: taken };
   const newest = newestUsable(iphones, xcode);
   return newest ? { simulator: newest } : { model: await newestModel(xcode, deadline) };
+}
+
+/** For a runner that ATL did not start: `device` if it is booted, else the one booted iPhone. */
+export async function chooseBooted(
+  device: string | undefined,
+  xcode: Xcode,
+  deadline: Deadline,
+): Promise<Simulator | undefined> {
+  const users = await usersSimulators(deadline);
+  return theOne(
+    (device === undefined ? users.filter(isIphone) : [named(device, users, xcode)]).filter(isBooted),
+  );
 }
 
 export async function leaseChosen(
