@@ -88,7 +88,7 @@ function faultOf({ name, value, domain, path, expires, secure }: Cookie): string
   if (/[\p{Cc};=]/u.test(name) || name + value === "") return "its name is not valid";
   if (/[\p{Cc};]/u.test(value)) return "its value holds a semicolon or a control character";
   if (Buffer.byteLength(name + value) > maxCookieBytes) return `it is over ${maxCookieBytes} bytes`;
-  if (!/^\/[^\p{Cc};?#]*$/u.test(path)) return "its path is not valid";
+  if (!/^\/[^\P{ASCII}\p{Cc} ;?#"<>\\]*$/u.test(path)) return "its path is not one that a URL can have";
   if (/^__(?:Secure|Host)-/.test(name) && !secure) return "its name's prefix requires `secure`";
   if (name.startsWith("__Host-") && (path !== "/" || domain.startsWith(".")))
     return "its name's prefix requires the path / and no subdomains";

@@ -5,7 +5,7 @@ import type { Tab } from "../tabs/tab.ts";
 import { hostOf, isForHost, keyOf, skip, type Cookie, type Skipped } from "./cookie.ts";
 import type { StorageItem } from "./state-file.ts";
 
-/** `expires` is in milliseconds here. */
+/** `expires` is in milliseconds here, and an IPv6 `domain` has no brackets. */
 type ProtocolCookie = Omit<Cookie, "expires"> & { expires?: number; session: boolean };
 
 interface StorageId {
@@ -35,10 +35,18 @@ export class PageCookies {
 
   async read(): Promise<Cookie[]> {
     const { cookies } = await this.tab.send("Page.getCookies", {}, this.deadline);
-    const all = cookies.map(({ name, value, domain, path, expires, session, httpOnly, secure, sameSite }) => {
-      const seconds = session || !expires ? -1 : expires / 1000;
-      return { name, value, domain, path, expires: seconds, httpOnly, secure, sameSite };
-    });
+    const all = cookies.map(
+      ({ name, value, domain, path, expires, session, httpOnly, secure, sameSite }) => ({
+        name,
+        value,
+        domain: /^[\da-f]*:/.test(domain) ? `[${domain}]` : domain,
+        path,
+        expires: session || !expires ? -1 : expires / 1000,
+        httpOnly,
+        secure,
+        sameSite,
+      }),
+    );
     return all.filter((cookie) => isForHost(cookie, this.hostname));
   }
 
@@ -46,13 +54,7 @@ export class PageCookies {
   async write(cookies: Cookie[]): Promise<Skipped[]> {
     if (cookies.length === 0) return [];
     this.deadline.acting();
-    await Promise.all(
-      cookies.map(({ expires, ...rest }) => {
-        const lifetime =
-          expires < 0 ? { session: true } : { session: false, expires: Math.round(expires * 1000) };
-        return this.tab.send("Page.setCookie", { cookie: { ...rest, ...lifetime } }, this.deadline);
-      }),
-    );
+    await Promise.all(cookies.map((cookie) => this.#set(cookie)));
     const held = new Map((await this.read()).map((cookie) => [keyOf(cookie), cookie.value]));
     return cookies
       .filter((cookie) => held.get(keyOf(cookie)) !== cookie.value)
@@ -66,12 +68,7 @@ export class PageCookies {
     // WebKit deletes by name and URL, so it may hit a namesake first, or as well.
     while (left.some(chosen)) {
       this.deadline.acting();
-      await Promise.all(
-        left.filter(chosen).map((cookie) => {
-          const url = `https://${hostOf(cookie)}${cookie.path}`;
-          return this.tab.send("Page.deleteCookie", { cookieName: cookie.name, url }, this.deadline);
-        }),
-      );
+      await Promise.all(left.filter(chosen).map((cookie) => this.#remove(cookie)));
       const after = await this.read();
       if (after.length >= left.length) {
         const names = after.filter(chosen).map(({ name }) => name);
@@ -86,6 +83,20 @@ export class PageCookies {
     const kept = new Set(left.map(keyOf));
     await this.write(before.filter((cookie) => !chosen(cookie) && !kept.has(keyOf(cookie))));
     return before.filter(chosen).length;
+  }
+
+  #set({ expires, domain, ...rest }: Cookie): Promise<unknown> {
+    const lifetime =
+      expires < 0 ? { session: true } : { session: false, expires: Math.round(expires * 1000) };
+    const cookie = { ...rest, ...lifetime, domain: domain.replace(/^\[|\]$/g, "") };
+    return this.tab.send("Page.setCookie", { cookie }, this.deadline);
+  }
+
+  #remove(cookie: Cookie): Promise<unknown> {
+    // The page stops responding when asked to delete a cookie with no name.
+    if (cookie.name === "") return this.#set({ ...cookie, expires: 1 });
+    const url = `https://${hostOf(cookie)}${cookie.path}`;
+    return this.tab.send("Page.deleteCookie", { cookieName: cookie.name, url }, this.deadline);
   }
 }
 

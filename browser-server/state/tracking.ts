@@ -3,6 +3,7 @@ import type { Extension } from "../tabs/extension.ts";
 import type { Session } from "../tabs/session.ts";
 import { KeptLogin } from "./kept-login.ts";
 import { placesOf } from "./places.ts";
+import { probePath } from "./visit.ts";
 
 const keptLogins = new WeakMap<Session, KeptLogin>();
 
@@ -18,7 +19,8 @@ export const stateTracking: Extension = {
     const checkpoint = (): void => (tab.hidden ? undefined : keptLogins.get(tab.session)?.checkpoint(tab));
     tab.on("loaded", checkpoint);
     tab.onProtocol("Page.frameNavigated", ({ frame }) => {
-      if (frame.parentId === undefined) places.sawPage(frame.url);
+      const isProbe = tab.hidden && frame.url.endsWith(probePath);
+      if (frame.parentId === undefined && !isProbe) places.sawPage(frame.url);
     });
     tab.onProtocol("Network.requestWillBeSent", ({ redirectResponse }) => {
       if (redirectResponse) places.sawResponse(redirectResponse);

@@ -21,7 +21,7 @@ export interface Visit {
 type Work<T> = (visit: Visit) => Promise<T>;
 
 /** A site's service worker gets to see this URL, so it is one that does nothing. */
-const probePath = "/robots.txt";
+export const probePath = "/robots.txt";
 /** How long the active tab may take to show that it is free. */
 const busyAfterMs = 200;
 

@@ -16,7 +16,11 @@ interface Call {
 /** The largest group first. */
 function groupBy(calls: Call[], keyOf: (call: Call) => string): [string, Call[]][] {
   const groups = new Map<string, Call[]>();
-  for (const call of calls) groups.set(keyOf(call), [...(groups.get(keyOf(call)) ?? []), call]);
+  for (const call of calls) {
+    const group = groups.get(keyOf(call)) ?? [];
+    group.push(call);
+    groups.set(keyOf(call), group);
+  }
   return [...groups].sort(([, a], [, b]) => b.length - a.length);
 }
 

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { CallContext } from "../../../core/command.ts";
-import { AtlError } from "../../../core/errors.ts";
+import { AtlError, hasCode, ignoring } from "../../../core/errors.ts";
 import { locate } from "../../../core/screen/locate.ts";
 import { pagingParams, partOf } from "../../../core/screen/paging.ts";
 import { optionalTarget, targetParams } from "../../../core/screen/target.ts";
@@ -12,6 +12,7 @@ import { perOwner } from "../../devtools/per-owner.ts";
 import type { BrowserPort } from "../../port.ts";
 import type { WebScreen } from "../../screen/web-screen.ts";
 import type { Session } from "../../tabs/session.ts";
+import type { Tab } from "../../tabs/tab.ts";
 import { defineCommand, definePortCommand } from "../define.ts";
 
 const defaultChars = 16_000;
@@ -60,20 +61,27 @@ function inBackground<T>(
   url: URL,
   read: (screen: WebScreen) => Promise<T>,
 ): Promise<T> {
-  return session.withHelperTab(deadline, async (tab) => {
+  async function load(tab: Tab): Promise<T> {
     const screen = port.screenOf(tab);
-    let { dialog } = await screen.perform(() => tab.navigate(url, deadline), deadline);
-    // Nobody else could answer a dialog in this tab.
-    for (let shown = 0; dialog && shown < maxDialogs; shown++) {
-      ({ dialog } = await screen.perform(() => screen.answerDialog({ accept: false }, deadline), deadline));
-    }
-    await tab.settled(deadline);
+    await screen.perform(() => tab.navigate(url, deadline), deadline);
     if (tab.activity.downloads > 0) {
       const download = tab.activity.lastDownload?.path;
       throw new AtlError("unsupported", "The URL is a download, not a page.", "Read the file.", { download });
     }
-    return read(screen);
-  });
+    for (let dialogs = 0; ; dialogs++) {
+      try {
+        await tab.settled(deadline);
+        return await read(screen);
+      } catch (error) {
+        if (!hasCode(error, "dialog_open")) throw error;
+        if (dialogs === maxDialogs)
+          throw new AtlError("unreadable_screen", "The page keeps opening dialogs.", "Open it with `goto`.");
+        // Nobody else could answer a dialog in this tab.
+        await screen.answerDialog({ accept: false }, deadline).catch(ignoring("not_found"));
+      }
+    }
+  }
+  return session.withHelperTab(deadline, (tab) => tab.page.queue.run(deadline, () => load(tab)));
 }
 
 export const content = defineCommand({

@@ -59,7 +59,7 @@ export async function request(
       status: response.status,
       headers: Object.fromEntries(response.headers),
       ...(await bodyOf(blob, response.headers.get("content-type") ?? "", truncated)),
-      truncated: truncated || undefined,
+      ...(truncated && { truncated }),
     };
   } catch (error) {
     return { failed: (error as Error).message };
