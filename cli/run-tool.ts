@@ -19,7 +19,7 @@ const loaders: Record<ToolName, () => Promise<Command>> = {
   completion: async () => (await import("./commands/completion.ts")).completionCommand(loadTool),
 };
 
-async function loadTool(name: ToolName): Promise<Command> {
+export async function loadTool(name: ToolName): Promise<Command> {
   const command = await loaders[name]();
   return command.name(`atl ${name}`).description(command.description() || tools[name]);
 }

@@ -65,7 +65,7 @@ function goesWithoutSaying([name, value]: Entry, result: Fields): boolean {
       return result.verified === true;
     case "ref":
     case "found":
-      return acted && !("matches" in result);
+      return acted && result.changes !== "no change" && !("matches" in result);
     case "url":
     case "title":
     case "bundleId":

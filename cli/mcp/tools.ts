@@ -31,7 +31,7 @@ const everyday: Record<string, string[]> = {
   openApp: ["bundleId"],
   observe: ["scope", "query", "cursor"],
   click: ["target"],
-  fill: ["target", "value"],
+  fill: ["target", "value", "submit"],
   press: ["key"],
   select: ["target", "value"],
   scroll: ["direction", "target"],
