@@ -33,7 +33,7 @@ outputs:
     value: ${{ inputs.out }}/junit.xml
   html:
     description: The path of the HTML report.
-    value: ${{ inputs.out }}/index.html
+    value: ${{ inputs.out }}/report.html
 
 runs:
   using: composite
@@ -75,5 +75,5 @@ runs:
         name: ${{ inputs.artifact }}
         path: |
           ${{ inputs.out }}/junit.xml
-          ${{ inputs.out }}/index.html
+          ${{ inputs.out }}/report.html
         if-no-files-found: ignore

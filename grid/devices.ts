@@ -10,7 +10,8 @@ export function gridDevices(url: string, labels: Record<string, string>): Device
       const device = await connectToGrid(url, { labels, ports: [...ports], signal });
       const send: Send = async (...call) => {
         const reply = await sendingTo(device)(...call);
-        return !reply.success && reply.code === "no_server" ? { ...reply, hint: gridHint } : reply;
+        if (reply.success || reply.code !== "no_server") return reply;
+        return { ...reply, error: `Grid lost the device. ${reply.error}`, hint: gridHint };
       };
       return { send, release: () => device.close() };
     },

@@ -116,7 +116,7 @@ export function runCommand(): Command {
       1,
     )
     .option("--shard <i/n>", "run the i-th of n parts of the flows", shard)
-    .option("--out <folder>", "where junit.xml and index.html go", "atl-report")
+    .option("--out <folder>", "where junit.xml and report.html go", "atl-report")
     .option("--check", "look for mistakes, and run nothing")
     .option("--verbose", "print each step")
     .addOption(new Option("--grid <url>", "get devices from a Selenium Grid").env("ATL_GRID_URL"))

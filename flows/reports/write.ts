@@ -5,7 +5,7 @@ import type { SuiteResult } from "../results.ts";
 import { htmlReport } from "./html.ts";
 import { junitReport } from "./junit.ts";
 
-const writers = { "index.html": htmlReport, "junit.xml": junitReport };
+const writers = { "report.html": htmlReport, "junit.xml": junitReport };
 
 /** So that CI cannot take an earlier run's reports for those of a run that never started. */
 export async function removeReports(folder: string): Promise<void> {

@@ -27,15 +27,6 @@ const project = (files: Record<string, string>) =>
   workspace(files, { ...atl.env, ATL_VAR_SITE: site.origin });
 const sessions = async () => (await atl.browser.ok("listSessions")).sessions.map(({ name }: any) => name);
 
-/** Runs `atl record` while `act` sends commands. */
-async function record(space: Awaited<ReturnType<typeof project>>, act: () => Promise<unknown>) {
-  const recorder = space.start(["record", "recorded.yaml"]);
-  await recorder.printed(/Recording to/);
-  await act();
-  recorder.child.kill("SIGINT");
-  return { ...(await recorder.done), yaml: await space.read("recorded.yaml") };
-}
-
 test("a recording names its targets and replays; a broken page gives a report with no password", async () => {
   const posted: string[] = [];
   const form = (button: string) => `<title>Join</title><form method="post" action="/joined">
@@ -51,7 +42,7 @@ test("a recording names its targets and replays; a broken page gives a report wi
   });
   const space = await project({});
   await atl.browser.ok("goto", { url });
-  const { yaml, output, code } = await record(space, async () => {
+  const { yaml, output, code } = await space.record(async () => {
     const { elements } = await atl.browser.ok("snapshot", { interactiveOnly: true });
     const [email, secret, , milk, join] = elements.map(({ ref }: any) => ref);
     await atl.browser.ok("fillRef", { ref: email, text: "a@b.test" });
@@ -86,7 +77,7 @@ steps:
   const [failed] = await space.cases();
   expect(failed).toMatchObject({ name: "recorded", tags: ["failure"] });
   expect(failed!.text).toMatch(/Outline:[^]*button Enrol[^]*Console:[^]*<b>Saw<\/b> \[hidden\]/);
-  const html = await space.read("atl-report/index.html");
+  const html = await space.read("atl-report/report.html");
   expect(html).toMatch(/button Enrol[^]*Saw[^]*src="data:image\/jpeg;base64,\/9j\//);
   expect(html).not.toContain("<b>Saw");
   expect([output, broken.output, failed!.text, html].join()).not.toContain("c0rrect");
@@ -95,13 +86,13 @@ steps:
 test("a password that the page shows is in no recording, outline or screenshot", async () => {
   const url = site.page(`<label>Password <input></label>`);
   const space = await project({});
-  const { yaml, output } = await record(space, async () => {
+  const { yaml, output } = await space.record(async () => {
     await atl.browser.ok("goto", { url });
     await atl.browser.ok("fill", { name: "Password", value: "sh0wn-plainly" });
   });
   await space.write("recorded.yaml", `${yaml}  - expect: { text: Gone, timeout: 0.1 }\n`);
   const run = await space.atl(["run", "recorded.yaml", "--var", "password=sh0wn-plainly"]);
-  const html = await space.read("atl-report/index.html");
+  const html = await space.read("atl-report/report.html");
   expect(html).toContain("Password = [hidden]");
   expect(html).not.toContain("<img");
   expect([yaml, output, run.output, html, await space.read("atl-report/junit.xml")].join()).not.toContain(
@@ -112,7 +103,7 @@ test("a password that the page shows is in no recording, outline or screenshot",
 test("a recording of an app replays from the app's start", async () => {
   const space = await project({});
   await atl.native.ok("openApp", { bundleId: "test.atl.signup" });
-  const { yaml } = await record(space, async () => {
+  const { yaml } = await space.record(async () => {
     await atl.native.ok("find", { text: "Email", action: "fill", value: "a@b.test" });
     await atl.native.ok("fill", { name: "Password", value: password, submit: true });
   });

@@ -57,6 +57,16 @@ export async function workspace(
   }
 
   const start = (args: string[], moreEnv = {}) => launch(process.execPath, [atlBin, ...args], moreEnv);
+
+  /** Runs `atl record` while `act` sends commands. */
+  async function record(act: () => Promise<unknown>) {
+    const recorder = start(["record", "recorded.yaml"]);
+    await recorder.printed(/Recording to/);
+    await act();
+    recorder.child.kill("SIGINT");
+    return { ...(await recorder.done), yaml: await read("recorded.yaml") };
+  }
+
   for (const [name, content] of Object.entries(files)) await write(name, content);
   return {
     folder,
@@ -64,6 +74,7 @@ export async function workspace(
     write,
     launch,
     start,
+    record,
     atl: (args: string[], moreEnv = {}) => start(args, moreEnv).done,
     cases: async (out = "atl-report") => casesIn(await read(`${out}/junit.xml`)),
   };
