@@ -1,3 +1,5 @@
+import { withoutUrlPasswords } from "./urls.ts";
+
 const kept = 100;
 /** Hiding anything shorter would garble ordinary text. */
 const minLength = 4;
@@ -21,6 +23,11 @@ export class Passwords {
       if (this.#known.size <= kept * forms.length) break;
       this.#known.delete(oldest);
     }
+  }
+
+  /** A form may send one in a query. The path is left alone, as "admin" is a page as well as a password. */
+  hideInUrl(url: string): string {
+    return withoutUrlPasswords(url).replace(/\?[^#]*/, (query) => this.hideIn(query));
   }
 
   /** Also hides their URL-encoded and JSON-escaped forms. */

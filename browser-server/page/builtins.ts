@@ -24,6 +24,7 @@ function detached<Owner, Name extends keyof Owner>(owner: Owner, name: Name) {
 export const boxOf = detached(Element.prototype, "getBoundingClientRect");
 export const attribute = detached(Element.prototype, "getAttribute");
 export const matches = detached(Element.prototype, "matches") as (element: Element, css: string) => boolean;
+const post = detached(MessagePort.prototype, "postMessage");
 export const listen = detached(EventTarget.prototype, "addEventListener");
 export const dispatch = detached(EventTarget.prototype, "dispatchEvent");
 
@@ -49,7 +50,7 @@ export function nextTask(): Promise<void> {
   return new Promise((resolve) => {
     const { port1, port2 } = new MessageChannel();
     port1.onmessage = () => resolve(port1.close());
-    port2.postMessage(0);
+    post(port2, 0);
   });
 }
 

@@ -54,6 +54,13 @@ export class Performer {
     return { notes, dialog: tab.dialog, closed: tab.closed, input: this.used };
   }
 
+  async awaitContent(deadline: Deadline): Promise<void> {
+    Object.assign(this.activity, { action: ++actions, frames: new Set() });
+    await this.#settleFrames(Math.min(capMs, deadline.remainingMs / 2), true, deadline)
+      .catch(ignoring("dialog_open"))
+      .finally(() => (this.activity.action = 0));
+  }
+
   async #settle(
     before: { started: number; documents: number },
     notes: string[],

@@ -116,6 +116,7 @@ export class Reader {
     const latest = this.#latest.get(frame);
     const reading = await frame.call("read", [{ ...query, view }, latest?.version], deadline);
     if (!reading) return latest as FrameReading;
+    reading.url &&= this.tab.session.hub.passwords.hideInUrl(reading.url);
     for (const node of reading.nodes) this.refs.adopt(node, frame);
     if (query.scope === "screen") this.#latest.set(frame, reading);
     return reading;

@@ -125,6 +125,11 @@ export class WebScreen implements Screen {
     return this.#performer.perform(input, deadline);
   }
 
+  /** Waits briefly for the requests that a page makes as it loads, which may bring what it shows. */
+  awaitContent(deadline: Deadline): Promise<void> {
+    return this.#performer.awaitContent(deadline);
+  }
+
   tap(point: Point, options: TapOptions, deadline: Deadline): Promise<void> {
     return this.#input.tap(point, options, deadline);
   }
@@ -245,7 +250,9 @@ export class WebScreen implements Screen {
   }
 
   async dialog(deadline: Deadline): Promise<Dialog | undefined> {
-    return this.tab.dialog ?? this.tab.page.dialog(deadline);
+    // A device that finds one tells the tab.
+    if (!this.tab.dialog) await this.tab.page.dialog(deadline);
+    return this.tab.dialog;
   }
 
   async answerDialog(answer: DialogAnswer, deadline: Deadline): Promise<void> {

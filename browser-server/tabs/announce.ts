@@ -1,9 +1,8 @@
 import { shorten } from "../../core/screen/text.ts";
-import { withoutUrlPasswords } from "../../core/urls.ts";
 import type { Tab } from "./tab.ts";
 
-export function summaryOf({ id, url, title }: Tab): { tabId: string; url: string; title: string } {
-  return { tabId: id, url: withoutUrlPasswords(url), title };
+export function summaryOf({ id, url, title, session }: Tab): { tabId: string; url: string; title: string } {
+  return { tabId: id, url: session.hub.passwords.hideInUrl(url), title };
 }
 
 /** Puts what happens in a tab on the event stream. */

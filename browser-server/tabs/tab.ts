@@ -319,8 +319,8 @@ export class Tab extends EventEmitter<TabEvents> {
 
   #dialogOpened(dialog: Dialog): void {
     if (!this.dialog) this.#dialogsShown++;
-    this.dialog = dialog;
-    this.#watchdog.interrupt(dialogOpen(dialog));
+    this.dialog = { ...dialog, text: this.session.hub.passwords.hideIn(dialog.text) };
+    this.#watchdog.interrupt(dialogOpen(this.dialog));
   }
 
   #dialogClosed(): void {

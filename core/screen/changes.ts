@@ -68,7 +68,9 @@ export function describeChanges(before: Reading | undefined, after: Reading): st
   const news = [...is].flatMap(([key, node]) => {
     const earlier = was.get(key);
     if (!earlier) return [`+ ${lineOf(node)}`];
-    const changed = lineOf(earlier) !== lineOf(node) || (node.secure && earlier.value !== node.value);
+    // Its row is named only while a namesake is in view, and that is no change to it.
+    const changed =
+      lineOf({ ...earlier, row: node.row }) !== lineOf(node) || (node.secure && earlier.value !== node.value);
     return changed ? [`~ ${lineOf(node)}`] : [];
   });
   const nothingKept = is.size > 0 && ![...is.keys()].some((key) => was.has(key));

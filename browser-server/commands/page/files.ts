@@ -44,7 +44,7 @@ export const upload = defineAction({
       dropped: z.literal(true).optional().describe("Set when they went to a drop zone."),
     }),
   positional: ["target", "paths"],
-  example: { name: "Photo", paths: ["photo.jpg"] },
+  example: { paths: ["photo.jpg"] },
   async run(context, params) {
     const files = await readFiles(context.files, params.paths);
     const target = optionalTarget(params);
@@ -66,7 +66,7 @@ export const paste = defineAction({
   }),
   result: verifiedResult.partial({ ref: true }),
   positional: ["target", "text"],
-  example: { name: "Message", text: "hello" },
+  example: { text: "hello" },
   secret: ["text"],
   async run(context, { text = "", path: file, ...params }) {
     const { screen, deadline, hub } = context;

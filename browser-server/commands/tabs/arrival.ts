@@ -4,7 +4,6 @@ import { ignoring } from "../../../core/errors.ts";
 import { actionParams } from "../../../core/screen/action.ts";
 import { forgetShown, showScreen } from "../../../core/screen/show.ts";
 import { tidy } from "../../../core/screen/text.ts";
-import { withoutUrlPasswords } from "../../../core/urls.ts";
 import type { WebScreen } from "../../screen/web-screen.ts";
 import type { Tab } from "../../tabs/tab.ts";
 
@@ -30,7 +29,7 @@ export async function whereIs(tab: Tab, deadline: Deadline): Promise<{ url: stri
     .evaluate("`${location.href}\\n${document.title}`", deadline)
     .catch(ignoring("dialog_open", "stale_ref"));
   const [, url = tab.url, title = tab.title] = /^(.*?)\n(.*)$/s.exec(String(asked)) ?? [];
-  return { url: withoutUrlPasswords(url), title };
+  return { url: tab.session.hub.passwords.hideInUrl(url), title };
 }
 
 /** Reads the page. One that redirects once it has loaded is followed, so that all of the reply is about one page. */
@@ -43,6 +42,7 @@ async function look(
   for (let looks = 1; ; looks++) {
     const { started } = tab.navigation;
     const movedOn = (): boolean => tab.navigation.started !== started;
+    if (changes) await screen.awaitContent(deadline);
     const [outline, place, refreshes] = await Promise.all([
       changes ? showScreen(screen, deadline) : undefined,
       whereIs(tab, deadline),

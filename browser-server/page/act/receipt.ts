@@ -5,6 +5,7 @@ import { answersFor } from "../dom/widgets.ts";
 import type { InputSort, Receipt } from "../protocol.ts";
 import { mention } from "../read/describe.ts";
 import { elementOf } from "../refs/registry.ts";
+import { tracking } from "../settle/causes.ts";
 
 /** Safari holds a click back while it waits for a second tap. */
 const lateClickMs = 400;
@@ -47,7 +48,7 @@ class Expectation {
 
   hear(event: Event): void {
     const { type } = event;
-    if (this.sort === "key") return this.#key(type);
+    if (this.sort === "key") return this.#key(event as KeyboardEvent);
     if (this.sort === "hover") return /move$/.test(type) ? this.#finishIn(0) : undefined;
     if (/^(?:pointerdown|mousedown|touchstart)$/.test(type) && this.#pressedAt === undefined)
       this.#press(event);
@@ -91,7 +92,8 @@ class Expectation {
     }
   }
 
-  #key(type: string): void {
+  #key({ type, key }: KeyboardEvent): void {
+    if (/^(?:Page|Arrow|Home|End|Tab| )/.test(key)) tracking.scrolled = true;
     if (type === "keydown") this.#keysDown++;
     else if (type === "keyup") this.#keysDown--;
     else return;
@@ -127,6 +129,7 @@ export function expectInput(sort: InputSort, key?: string): void {
   expectNothing();
   hearInput();
   expected = new Expectation(sort, key);
+  if (sort === "gesture") tracking.scrolled = true;
 }
 
 export async function receipt(maxMs: number): Promise<Receipt> {

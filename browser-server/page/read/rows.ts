@@ -1,6 +1,6 @@
 /** The words around a control: what tells one "Delete" from the next. */
 import { attribute, Map, matches, styleOf } from "../builtins.ts";
-import { childrenOf, closest, isElement, isText, parentOf } from "../dom/tree.ts";
+import { childrenOf, isElement, isText, parentOf } from "../dom/tree.ts";
 import { editingHosts } from "../dom/widgets.ts";
 import { cleaned, hasWords } from "./names.ts";
 
@@ -20,13 +20,18 @@ export interface Row {
   twin: boolean;
 }
 
-function gather(element: Element, skips: (element: Element) => boolean, pieces: string[]): string[] {
+function gather(
+  element: Element,
+  skips: (element: Element) => boolean,
+  pieces: string[],
+  most = maxPieces,
+): string[] {
   const children = childrenOf(element);
-  for (let index = 0; index < children.length && pieces.length < maxPieces; index++) {
+  for (let index = 0; index < children.length && pieces.length < most; index++) {
     const child = children[index] as Node;
     if (isText(child)) {
       if (hasWords(child.data)) pieces.push(cleaned(child.data.slice(0, 400)).slice(0, maxPieceLength));
-    } else if (isElement(child) && !skips(child)) gather(child, skips, pieces);
+    } else if (isElement(child) && !skips(child)) gather(child, skips, pieces, most);
   }
   return pieces;
 }
@@ -66,6 +71,7 @@ export const startsWith = (pieces: string[], key: string[]): boolean =>
 /** Remembers what it has read, so make one for each look at the page. */
 export class Rows {
   readonly #pieces = new Map<Element, string[]>();
+  readonly #firsts = new Map<Element, string>();
   readonly #rows = new Map<Element, Row>();
 
   readonly #skips: (element: Element) => boolean;
@@ -88,9 +94,14 @@ export class Rows {
 
   /** The first words of the nearest group that has any, for a control that is in no row. */
   nearby(element: Element): string {
-    let up = 0;
-    const group = closest(parentOf(element), (box) => up++ > maxClimb || this.#piecesOf(box).length > 0);
-    return group ? (this.#piecesOf(group)[0] ?? "") : "";
+    // The rows of a list beside it are about something else.
+    const skips = (other: Element): boolean => this.#skips(other) || matches(other, "ul,ol,tbody,nav");
+    for (let box = parentOf(element), up = 0; box && up < maxClimb; box = parentOf(box), up++) {
+      const first = this.#firsts.get(box) ?? gather(box, skips, [], 1)[0] ?? "";
+      this.#firsts.set(box, first);
+      if (first) return first;
+    }
+    return "";
   }
 
   #piecesOf(element: Element): string[] {

@@ -25,7 +25,9 @@ import { tracking } from "./causes.ts";
 /** Timers, frames and animations are followed for this long after the input or the last response. */
 const horizonMs = 1200;
 /** Changes of unknown origin may be a socket's or a worker's, which never stop. */
-const maxUnexplainedFrames = 3;
+const maxUnexplainedChanges = 3;
+const longestRenderMs = 200;
+const loadPaceMs = 4;
 const loadRequestsMs = 1000;
 const maxNotes = 5;
 const liveRegions = '[aria-live]:not([aria-live="off"]),[role=alert],[role=status],[role=log],output';
@@ -50,6 +52,8 @@ class Action {
   mutated = false;
   /** Some timer, frame callback or response of the action's has run. */
   progressed = false;
+  /** Scroll events are its own, and not a ticker's. */
+  followsScroll = false;
 }
 
 let action = new Action();
@@ -72,16 +76,21 @@ function onSign(event: Event): void {
   if (tracking.action !== 0 && action.events.length < 100) action.events.push(event);
 }
 
+function onScroll(): void {
+  if (action.followsScroll) tracking.scrolled = true;
+}
+
 /** Every call from the server names the action under way, so beginning one costs no round trip. */
 export function follow(id: number): void {
   if (id === tracking.action) return;
   observer.disconnect();
-  Object.assign(tracking, { action: id, running: undefined });
+  Object.assign(tracking, { action: id, running: undefined, posted: false, scrolled: false });
   tracking.timers.clear();
   if (id === 0) return;
   action = new Action();
   for (const root of liveRoots()) observer.observe(root, allMutations);
   for (const type of signs) listen(window, type, onSign, true);
+  listen(window, "scroll", onScroll, { capture: true, passive: true });
 }
 
 function ownRequests(fresh: boolean): string[] {
@@ -100,11 +109,12 @@ function ownAnimations(): Animation[] {
   );
 }
 
+const hasMoved = (): boolean => action.scroll !== `${scrollX} ${scrollY}` || action.url !== location.href;
+
 /** Whether the action has so far touched nothing and started nothing. */
 export function isQuiet(): boolean {
-  const moved = action.scroll !== `${scrollX} ${scrollY}` || action.url !== location.href;
-  const started = tracking.timers.size > 0 || ownRequests(false).length > 0;
-  return !hasMutated() && !moved && !started && action.events.length === 0;
+  const started = tracking.timers.size > 0 || tracking.posted || ownRequests(false).length > 0;
+  return !hasMutated() && !hasMoved() && !tracking.scrolled && !started && action.events.length === 0;
 }
 
 function progressWithin(ms: number): Promise<void> {
@@ -153,36 +163,62 @@ function notes(unfinished: string[]): string[] {
   return [invalid, announced, waiting].flatMap((kind) => [...new Set(kind)].slice(0, maxNotes));
 }
 
+/** Frameworks render in a later task, and some in a chain of them. */
+async function queuedTasks(): Promise<void> {
+  const endsAt = now() + longestRenderMs;
+  do {
+    tracking.posted = false;
+    await nextTask();
+  } while (tracking.posted && now() < endsAt);
+}
+
+/** Lets the page react, and gives whether it did. Frames are slow, so one is awaited only for a reason. */
+async function reaction(isFirst: boolean, isAnimating: boolean): Promise<boolean> {
+  const { mutated } = action;
+  Object.assign(action, { mutated: false, progressed: false });
+  await queuedTasks();
+  const changed = mutated || action.mutated;
+  // Before "no change" is reported, a worker or the like gets a moment to answer.
+  const seemsIdle = isFirst && !changed && action.events.every(({ type }) => type === "click");
+  const scrolls = tracking.scrolled || (isFirst && hasMoved());
+  action.followsScroll ||= scrolls;
+  if (seemsIdle || isAnimating || scrolls || (changed && tracking.observesLayout)) {
+    tracking.scrolled = false;
+    await nextFrame();
+    // A smooth scroll may skip a frame, and takes one to start.
+    if (scrolls && !tracking.scrolled) await nextFrame();
+    await queuedTasks();
+  }
+  return action.mutated || tracking.scrolled;
+}
+
 export async function settle(maxMs: number, fresh: boolean): Promise<Aftermath> {
   const mine = action;
   const endsAt = now() + maxMs;
   let horizon = now() + horizonMs;
   let unexplained = 0;
-  let animations: Animation[] | undefined;
+  let animations: Animation[] = [];
+  let hasWaited = false;
   tracking.onProgress = () => void (mine.progressed = true);
 
-  while (mine === action && tracking.action !== 0 && now() < endsAt) {
+  for (let looks = 0; mine === action && tracking.action !== 0 && now() < endsAt;) {
     if (ownRequests(fresh).length > 0) {
-      await progressWithin(Math.min(endsAt - now(), fresh ? frameMs : 100));
+      await progressWithin(Math.min(endsAt - now(), fresh ? loadPaceMs : 100));
       horizon = now() + horizonMs;
-      animations = undefined;
+      hasWaited = true;
       continue;
     }
-    if (now() > horizon || (fresh && !animations && !mine.mutated)) break;
+    if (now() > horizon || (fresh && !hasWaited && !mine.mutated)) break;
     if (tracking.timers.size > 0) {
       await progressWithin(horizon - now());
-      animations = undefined;
+      hasWaited = true;
       continue;
     }
-    Object.assign(mine, { mutated: false, progressed: false });
-    // Scroll events and observers run in the next frame; frameworks render in the next task.
-    await nextFrame();
-    await nextTask();
+    const reacted = await reaction(looks++ === 0 && !hasWaited, animations.length > 0);
     if (tracking.timers.size > 0 || ownRequests(fresh).length > 0) continue;
-    animations =
-      !animations || mine.mutated ? ownAnimations() : animations.filter((it) => it.playState === "running");
-    if (animations.length > 0) continue;
-    if (!mine.mutated || (!mine.progressed && ++unexplained > maxUnexplainedFrames)) break;
+    animations = ownAnimations();
+    if (animations.length > 0 || tracking.scrolled) continue;
+    if (!reacted || (!mine.progressed && ++unexplained > maxUnexplainedChanges)) break;
   }
   const aftermath = { notes: notes(ownRequests(false)), leaving: mine.events.some(leaves) };
   if (mine === action) follow(0);

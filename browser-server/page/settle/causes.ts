@@ -29,6 +29,12 @@ export const tracking = {
   timers: new Set<number>(),
   /** All requests in flight. */
   requests: new Map<Cause, string>(),
+  /** The action has sent a message to a later task, as frameworks do to render in slices. */
+  posted: false,
+  /** The action has scrolled something, or may have. */
+  scrolled: false,
+  /** The page has observers that run only when a frame is drawn. */
+  observesLayout: false,
   /** Called when some work of the action's has run. */
   onProgress: (): void => {},
 };
@@ -125,6 +131,28 @@ function trackRequests(): void {
   });
 }
 
+function trackStorage(): void {
+  wrap(IDBDatabase.prototype, "transaction", (call, args) => {
+    const transaction = call(...args) as IDBTransaction;
+    const cause = beginRequest("the page's database");
+    for (const type of ["complete", "abort"]) listen(transaction, type, () => endRequest(cause));
+    return transaction;
+  });
+}
+
+function flagCalls<Owner extends object>(
+  owner: Owner,
+  names: (keyof Owner)[],
+  flag: "posted" | "scrolled" | "observesLayout",
+): void {
+  for (const name of names) {
+    wrap(owner, name, (call, args) => {
+      if (flag === "observesLayout" || inherit().action === tracking.action) tracking[flag] = true;
+      return call(...args);
+    });
+  }
+}
+
 export function trackCauses(): void {
   trackScheduler("setTimeout", 1, longestDelayMs);
   trackScheduler("setInterval", 1, longestIntervalMs);
@@ -133,4 +161,10 @@ export function trackCauses(): void {
   trackCancel("clearInterval", 1);
   trackCancel("cancelAnimationFrame", -1);
   trackRequests();
+  trackStorage();
+  flagCalls(MessagePort.prototype, ["postMessage"], "posted");
+  flagCalls(window, ["scroll", "scrollTo", "scrollBy"], "scrolled");
+  flagCalls(Element.prototype, ["scroll", "scrollTo", "scrollBy", "scrollIntoView"], "scrolled");
+  flagCalls(ResizeObserver.prototype, ["observe"], "observesLayout");
+  flagCalls(IntersectionObserver.prototype, ["observe"], "observesLayout");
 }
