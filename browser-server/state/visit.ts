@@ -90,9 +90,7 @@ export async function visitInHelper<T>(
     }
     return results;
   };
-  return turns(session).run(deadline, () =>
-    session.withHelperTab(deadline, (tab) => tab.page.queue.run(deadline, () => visitAll(tab))),
-  );
+  return turns(session).run(deadline, () => session.withHelperTab(deadline, visitAll));
 }
 
 /** Whether the tab's own document sees all that a probe at the place would. */

@@ -65,7 +65,7 @@ export class Navigator {
     if (
       to instanceof URL &&
       /^https?:$/.test(to.protocol) &&
-      navigation.status === undefined &&
+      navigation.latest.status === undefined &&
       tab.url === "about:blank"
     )
       throw navigation.latest.failure ?? loadFailed(to.href, "WebKit refuses this address or port");

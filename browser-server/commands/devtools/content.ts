@@ -81,7 +81,7 @@ function inBackground<T>(
       }
     }
   }
-  return session.withHelperTab(deadline, (tab) => tab.page.queue.run(deadline, () => load(tab)));
+  return session.withHelperTab(deadline, load);
 }
 
 export const content = defineCommand({

@@ -19,6 +19,7 @@ function addListRule(service: Turndown): void {
         lastNumbers.set(list, number);
         marker = `${number}. `;
       }
+      if (content.trim() === "") return "";
       return `${marker}${content.trim().replace(/\n(?!\n)/g, `\n${" ".repeat(marker.length)}`)}\n`;
     },
   });

@@ -66,7 +66,7 @@ class Copier {
     if (value === undefined) this.#copyChildren(element, style, copy, isData);
     else if (style.visibility !== "visible") return;
     else if (copy.localName === "input") copy.setAttribute("value", value);
-    else copy.append(` ${value} `);
+    else copy.append(value && ` ${value} `);
     if (tag === "br" && into.closest("pre")) copy.replaceWith("\n");
     if (tag === "img" && style.visibility !== "visible") copy.remove();
     if (tag === "button" && !this.options.keepMarkup) into.append(" ");
