@@ -39,9 +39,15 @@ function savedSecrets({ secretResults }: Flow, saved: Saved): string[] {
   });
 }
 
+/** Only a secure field is read back without its value being given. */
+function wentToSecureField(result: { verified?: unknown; value?: unknown }): boolean {
+  return result.verified === true && result.value === undefined;
+}
+
 class FlowRun {
   readonly #saved = Object.create(null) as Saved;
   readonly #steps: StepResult[] = [];
+  readonly #passwords = new Set<string>();
   #lost = false;
 
   constructor(
@@ -109,6 +115,9 @@ class FlowRun {
             .then(resultOf);
     const result = await (step.optional ? call.catch(ignoring("not_found")) : call);
     if (!result) return "skipped";
+    if (wentToSecureField(result)) {
+      for (const name of step.secret) if (name in params) this.#passwords.add(asText(params[name]));
+    }
     for (const save of step.saves) this.#saved[save.name] = extract(save, result);
     return "passed";
   }
@@ -116,7 +125,7 @@ class FlowRun {
   #failure(error: unknown, { screenshot, outline, console }: Evidence): FlowFailure {
     if (!(error instanceof AtlError)) throw error;
     this.#lost = this.context.devices.replaceable && error.code === "no_server";
-    const hide = hiding([...this.flow.secrets, ...savedSecrets(this.flow, this.#saved)]);
+    const hide = hiding([...this.flow.secrets, ...this.#passwords, ...savedSecrets(this.flow, this.#saved)]);
     const shown = outline && hide(outline);
     // Words can be taken out of a text, but not out of a picture.
     const showsSecret = shown?.includes(hiddenMark) ?? false;

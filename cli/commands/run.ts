@@ -11,7 +11,7 @@ import { findFlows, shardOf, type Shard } from "../../flows/find-flows.ts";
 import { loadFlows } from "../../flows/format/load.ts";
 import { interruption, pairs, shard, wholeNumber } from "../../flows/options.ts";
 import { Progress } from "../../flows/reports/progress.ts";
-import { removeReports, writeReports } from "../../flows/reports/write.ts";
+import { prepareFolder, removeReports, writeReports } from "../../flows/reports/write.ts";
 import { countOf } from "../../flows/results.ts";
 import { runSuite } from "../../flows/run-suite.ts";
 import { gridDevices } from "../../grid/devices.ts";
@@ -82,6 +82,7 @@ async function runFlows(paths: string[], flags: RunFlags, command: Command): Pro
   });
   if (flags.check) return console.log(`No mistakes in ${all.length} ${all.length === 1 ? "flow" : "flows"}.`);
 
+  await prepareFolder(flags.out);
   const flows = flags.shard ? shardOf(all, flags.shard) : all;
   const signal = interruption();
   const progress = new Progress(process.stdout, flows.length, flags.verbose ?? false);

@@ -22,6 +22,8 @@ export interface Step {
   on: PortName;
   schema: z.ZodObject;
   params: Mapping<BoundText>;
+  /** The parameters that may hold a password. */
+  secret: string[];
   saves: Save[];
   /** A missing target does not fail the flow. */
   optional: boolean;

@@ -44,6 +44,12 @@ export function quoted(text: string): string {
   return JSON.stringify(shorten(text, 80));
 }
 
+/** What a copy from a web page or a chat leaves behind, and YAML would misread or blame on something else. */
+const pastingFaults = [
+  [/^[ -]*(?:\w+:)?\u00a0/m, "The line has a no-break space where YAML needs a plain one."],
+  [/^```/m, "The file holds a Markdown fence. Remove the lines that start with ```."],
+] as const;
+
 function decode(bytes: Uint8Array, file: string): string {
   if (bytes.length > flowLimits.fileBytes) {
     throw new Mistake({ file, line: 1 }, `The file is over the limit of ${flowLimits.fileBytes} bytes.`);
@@ -53,9 +59,9 @@ function decode(bytes: Uint8Array, file: string): string {
   // UTF-16 shows as NULs.
   const undecoded = text.indexOf(isUtf8(bytes) ? "\0" : "\ufffd");
   if (undecoded >= 0) throw new Mistake(placeOf(undecoded), "The file is not UTF-8. Save it as UTF-8.");
-  const oddIndent = text.search(/^[ -]*\u00a0/m);
-  if (oddIndent >= 0) {
-    throw new Mistake(placeOf(oddIndent), "The line is indented with a no-break space. Use plain spaces.");
+  for (const [pattern, message] of pastingFaults) {
+    const index = text.search(pattern);
+    if (index >= 0) throw new Mistake(placeOf(index), message);
   }
   return text;
 }
@@ -81,6 +87,12 @@ function textOf({ source, type, comment }: Scalar.Parsed, at: Place): Text {
   const plain = type === "PLAIN";
   if (plain && comment && /^\S/.test(comment)) {
     throw new Mistake(at, "A # starts a comment here. Quote the text, or put a space after the #.");
+  }
+  if (plain && /^[“‘„].*[”’“]$/.test(source)) {
+    throw new Mistake(
+      at,
+      "Curly quotes do not quote in YAML. Replace them with straight ones, or add those.",
+    );
   }
   return { kind: "text", at, text: source, plain };
 }

@@ -10,7 +10,7 @@ function linesOf(mapping: Params): string[] {
       if (isCollection(value)) value.flow = true;
     },
     Scalar(_key, scalar) {
-      if (/[\p{Cc}\p{Zl}\p{Zp}]/u.test(String(scalar.value))) scalar.type = "QUOTE_DOUBLE";
+      if (/^[“‘„]|[\p{Cc}\p{Zl}\p{Zp}]/u.test(String(scalar.value))) scalar.type = "QUOTE_DOUBLE";
     },
   });
   return document.toString({ lineWidth: 0, doubleQuotedAsJSON: true }).split("\n").slice(0, -1);

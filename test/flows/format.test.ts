@@ -123,6 +123,9 @@ describe("a mistake is named with its file and line", () => {
     ["a fault in an include", flow("include: _bad.yaml"), /_bad.yaml:4: There is no command/],
     ["a cycle", flow("include: _loop.yaml"), /_loop.yaml:3: .*main.yaml → _loop.yaml → main.yaml/],
     ["another session", flow("switchSession: work"), /main.yaml:3: A flow cannot use switchSession/],
+    ["a no-break space", flow("reload", "click:\u00a0A"), /main.yaml:4: .*no-break space/],
+    ["curly quotes", flow("fill: [A, “b”]"), /main.yaml:3: Curly quotes/],
+    ["a Markdown fence", `\`\`\`yaml\n${flow("reload")}`, /main.yaml:1: .*Markdown fence/],
     ["UTF-16", Buffer.from(`\ufeff${flow("reload")}`, "utf16le"), /main.yaml:1: The file is not UTF-8/],
     ["Latin-1", Buffer.from(flow("click: Café"), "latin1"), /main.yaml:3: The file is not UTF-8/],
     ["deep nesting", flow("[".repeat(50_000)), /main.yaml:\d: Values nest more than/],
@@ -137,7 +140,7 @@ describe("a mistake is named with its file and line", () => {
 
 describe("properties", { timeout: fuzzTimeout }, () => {
   const marks = [
-    ..."\n\t #:-,'\"\\[]{}&*!|>%@`?\u00a0\ufffd\u2028",
+    ..."\n\t #:-,'\"\\[]{}&*!|>%@`?\u00a0\ufffd\u2028“”",
     "${",
     "$${",
     "${a}",

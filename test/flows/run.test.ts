@@ -100,6 +100,22 @@ test("a password that the page shows is in no recording, outline or screenshot",
   );
 });
 
+test("what a flow types into a secure field is a secret, whatever the field is called", async () => {
+  const url = site.page(
+    `<label>Kennwort <input type="password" oninput="said.textContent = 'Got ' + value"></label><p id="said">`,
+  );
+  const space = await project({
+    "a.yaml": flow(
+      `goto: ${url}`,
+      "fill: [Kennwort, geheim]",
+      "expect: { name: Got, text: No, timeout: 0.1 }",
+    ),
+  });
+  const { output } = await space.atl(["run", "a.yaml"]);
+  expect(output).toContain("Got [hidden]");
+  expect(output + (await space.read("atl-report/report.html"))).not.toContain("geheim");
+});
+
 test("a recording of an app replays from the app's start", async () => {
   const space = await project({});
   await atl.native.ok("openApp", { bundleId: "test.atl.signup" });
