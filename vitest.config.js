@@ -2,6 +2,17 @@ import { defineConfig } from "vitest/config";
 
 const test = { testTimeout: 60_000, hookTimeout: 90_000 };
 
+/** These are long, or need more than `npm test` installs. */
+const onlyWhenNamed = [
+  { name: "opt-in", include: ["test/opt-in/**/*.test.ts"] },
+  { name: "outside", include: ["test/outside/**/*.test.ts"] },
+  {
+    name: "through-appium",
+    include: ["test/native/{screen,controls,faults}.test.ts"],
+    env: { ATL_TEST_BACKEND: "appium" },
+  },
+];
+
 export default defineConfig({
   test: {
     maxWorkers: 3,
@@ -22,10 +33,9 @@ export default defineConfig({
           env: { ATL_TEST_BACKEND: "ios" },
         },
       },
-      // These are long or need more than `npm test` installs, so they run only when named.
-      ...(process.argv.some((word) => word.includes("opt-in"))
-        ? [{ test: { ...test, name: "opt-in", include: ["test/opt-in/**/*.test.ts"] } }]
-        : []),
+      ...onlyWhenNamed
+        .filter(({ name }) => process.argv.some((word) => word.includes(name)))
+        .map((project) => ({ test: { ...test, ...project } })),
     ],
   },
 });

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { defineCommand } from "../command.ts";
-import { elementOf, elementSchema, textOf } from "../screen/element.ts";
+import { elementOf, elementSchema, hasFocus, textOf } from "../screen/element.ts";
 import { locate } from "../screen/locate.ts";
 import { controlsOf } from "../screen/marks.ts";
 import { memoryOf } from "../screen/memory.ts";
@@ -112,7 +112,7 @@ export const inspect = defineCommand({
       value: node.value ?? null,
       text: await textOf(context, node),
       visible: !node.unreachable,
-      focused: node.focused ?? false,
+      focused: await hasFocus(context, node),
       ...{ selected, expanded, readOnly, required, invalid, options, href, matches },
     };
   },

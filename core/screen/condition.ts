@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { ScreenContext } from "../command.ts";
 import { AtlError, ignoring } from "../errors.ts";
-import { joinedWords, textOf } from "./element.ts";
+import { hasFocus, joinedWords, textOf } from "./element.ts";
 import { candidatesFor, locateNow, matchOnScreen, summarise } from "./locate.ts";
 import type { RefNode } from "./model.ts";
 import { outlined } from "./outline.ts";
@@ -87,7 +87,10 @@ async function targetMismatch(
   if (count !== undefined && nodes.length !== count)
     return { subject: `the count of ${subject}`, expected: count, actual: nodes.length };
   const needsOne = state !== undefined && state !== "visible" && state !== "hidden" && nodes.length > 1;
-  const states = statesOf(needsOne ? await locateNow(context, target) : nodes[0]);
+  const node = needsOne ? await locateNow(context, target) : nodes[0];
+  const states = statesOf(
+    node && state === "focused" ? { ...node, focused: await hasFocus(context, node) } : node,
+  );
   if (state && !states.includes(state)) return { subject, expected: state, actual: states.join(", ") };
   return (text ?? value) === undefined || nodes.length === 0
     ? undefined

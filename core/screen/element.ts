@@ -60,3 +60,8 @@ export async function textOf({ screen, deadline }: ScreenContext, node: RefNode)
   if (own && node.kind !== "region") return own;
   return joinedWords(outlined(await screen.read({ scope: "page", within: node.ref }, deadline)));
 }
+
+/** An app's tree does not say where the keyboard's focus is, so a field's screen is asked. */
+export async function hasFocus({ screen, deadline }: ScreenContext, node: RefNode): Promise<boolean> {
+  return node.focused ?? (node.editable === true && (await screen.focused(deadline))?.ref === node.ref);
+}

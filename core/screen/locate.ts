@@ -22,6 +22,8 @@ export interface LocateOptions {
   excludes?(node: RefNode): boolean;
   /** Of equally good matches, take the first in view. Only for commands that change nothing. */
   takesFirst?: boolean;
+  /** The start of a word is not enough. */
+  wholeWords?: boolean;
 }
 
 /** An element, and how many the target matched where it was more than one. */
@@ -51,7 +53,8 @@ export async function candidatesFor(
     ({ nodes } = await screen.bySelector(target.selector, selectorMatchLimit, deadline));
   } else {
     const matches = (await matchOnScreen(context, target)).filter(
-      ({ node, midWord }) => !midWord && !options.excludes?.(node),
+      ({ node, midWord, wholeWords }) =>
+        (options.wholeWords ? wholeWords : !midWord) && !options.excludes?.(node),
     );
     const suited = matches.filter(({ node }) => options.suits?.(node));
     nodes = bestOf(suited.length > 0 ? suited : matches);
@@ -148,7 +151,8 @@ async function awaitTarget<Node extends RefNode>(
     let node = await pick(context, target, options);
     while (!node && seeking) {
       seeking = (await screen.seek?.(seeks++, deadline)) ?? false;
-      if (seeking) node = await pick(context, target, options);
+      // On the way to "Ann", the list may pass "Anna".
+      if (seeking) node = await pick(context, target, { ...options, wholeWords: true });
     }
     if (!node) throw await miss(context, target);
     const ready = await use(node).catch((error: unknown) => {

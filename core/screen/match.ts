@@ -33,11 +33,14 @@ function closeness(wanted: string, words: string): number | undefined {
   if (words === wanted) return exact;
   const joins = (at: number): boolean =>
     wordCharacter.test(words[at - 1] ?? "") && wordCharacter.test(words[at] ?? "");
+  // "Row 2" is no short form of "Row 29".
+  const splitsNumber = (at: number): boolean => /^\d\d$/.test(words.slice(at - 1, at + 1));
   let best: number | undefined;
   for (let at = words.indexOf(wanted); at >= 0 && best !== wholeWords; at = words.indexOf(wanted, at + 1)) {
+    const end = at + wanted.length;
     best = Math.min(
       best ?? midWord,
-      joins(at) ? midWord : joins(at + wanted.length) ? wordStart : wholeWords,
+      joins(at) || splitsNumber(end) ? midWord : joins(end) ? wordStart : wholeWords,
     );
   }
   return best;
@@ -83,6 +86,7 @@ export interface Match<Node> {
   rank: number;
   /** The text begins inside a word, as "OK" does in "Cookies": too weak to act on. */
   midWord: boolean;
+  wholeWords: boolean;
 }
 
 /** The text that a reader can narrow its work to. */
@@ -117,6 +121,7 @@ export function matchNodes<Node extends ScreenNode>(nodes: Node[], query: NameQu
         node,
         rank: criteria.reduce<number>((rank, next) => rank * 4 + Number(next ?? 0), 0),
         midWord: fit === midWord,
+        wholeWords: fit <= wholeWords,
       },
     ];
   });

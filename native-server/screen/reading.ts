@@ -26,10 +26,15 @@ function beyondOf(items: Item[]): Reading["beyond"] {
   return beyond;
 }
 
-function gapsOf({ depth }: Tree): string[] {
-  return depth >= maxTreeDepth - 1
+function gapsOf({ depth, items }: Tree): string[] {
+  if (depth >= maxTreeDepth - 1)
+    return [
+      `The app nests views ${maxTreeDepth} or more deep, and XCTest reads no deeper: check a screenshot for what is missing.`,
+    ];
+  const blank = !items.some(({ tap, description }) => tap && !description.exactOnly);
+  return blank
     ? [
-        `The app nests views ${maxTreeDepth} or more deep, and XCTest reads no deeper: check a screenshot for what is missing.`,
+        "XCTest reports nothing visible. The screen may be off, loading or drawn without labels: check a screenshot.",
       ]
     : [];
 }

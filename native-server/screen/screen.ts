@@ -3,6 +3,7 @@ import { AtlError, ignoring } from "../../core/errors.ts";
 import type { Events } from "../../core/events.ts";
 import type { Queue } from "../../core/queue.ts";
 import type { KeyStroke } from "../../core/screen/keys.ts";
+import { memoryOf } from "../../core/screen/memory.ts";
 import type { Box, Dialog, Point, Reading, RefNode, Size, TextRun } from "../../core/screen/model.ts";
 import type {
   DialogAnswer,
@@ -18,6 +19,7 @@ import type {
   TextEntry,
 } from "../../core/screen/screen.ts";
 import type { NativeDevice, Runner } from "../device.ts";
+import { screenSizeOf } from "../tree/parse.ts";
 import type { Item } from "../tree/place.ts";
 import type { Tree } from "../tree/tree.ts";
 import { Choosing } from "./choosing.ts";
@@ -109,10 +111,10 @@ export class NativeScreen implements Screen {
     return focused && { ...refNodeOf(focused.item, this.watcher.refs), focused: true };
   }
 
+  /** A gesture follows, so the size comes from the read that it will need anyway. */
   async viewport(deadline: Deadline): Promise<Size> {
-    const { width, height } =
-      this.watcher.fresh(deadline)?.layers.screen ?? (await this.#runner.windowSize(deadline));
-    return { width, height };
+    if (!memoryOf(this).shown) await this.watcher.tree(deadline).catch(ignoring("unreadable_screen"));
+    return screenSizeOf(await this.watcher.baseline(deadline)) ?? this.#runner.windowSize(deadline);
   }
 
   nextChange(maxMs: number, deadline: Deadline): Promise<void> {
@@ -192,8 +194,8 @@ export class NativeScreen implements Screen {
   }
 
   async picture(area: "screen" | "page" | Box, deadline: Deadline): Promise<Picture> {
-    const box = { x: 0, y: 0, ...(await this.viewport(deadline)) };
-    const whole = { png: await this.#runner.screenshot(deadline), box };
+    const size = this.watcher.fresh(deadline)?.layers.screen ?? (await this.#runner.windowSize(deadline));
+    const whole = { png: await this.#runner.screenshot(deadline), box: { x: 0, y: 0, ...size } };
     return typeof area === "string" ? whole : crop(whole, area);
   }
 

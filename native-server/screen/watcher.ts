@@ -2,6 +2,7 @@ import type { Deadline } from "../../core/deadline.ts";
 import { AtlError, ignoring } from "../../core/errors.ts";
 import type { Events } from "../../core/events.ts";
 import type { Runner } from "../device.ts";
+import { rootAttribute } from "../tree/parse.ts";
 import type { Item } from "../tree/place.ts";
 import { Refs } from "../tree/refs.ts";
 import { isLoading, isSliding, readTree, type Tree } from "../tree/tree.ts";
@@ -13,6 +14,7 @@ const lateStartMs = 450;
 const transitionMs = 350;
 const settleCapMs = 2000;
 const pollMs = 150;
+const keyboardTag = "<XCUIElementTypeKeyboard ";
 
 /** What a full and a cheap read have in common. A highlighted row is no answer yet, so traits go too. */
 function gist(xml: string): string {
@@ -25,6 +27,8 @@ export class Watcher {
   #latest?: { xml: string; tree: Tree; repeated: boolean };
   /** The call that the latest tree is still good for. */
   #freshFor?: Deadline;
+  /** A cheap read that one call has made ahead of its input. */
+  #baseline?: { xml: string; deadline: Deadline };
 
   constructor(
     private readonly runner: Runner,
@@ -62,19 +66,26 @@ export class Watcher {
 
   /** Runs anything that may change the screen. */
   async disturb<T>(input: () => Promise<T>): Promise<T> {
-    this.#freshFor = undefined;
+    this.#expire();
     try {
       return await input();
     } finally {
-      this.#freshFor = undefined;
+      this.#expire();
     }
   }
 
   /** The screen before input, to pass to `settle`. */
   async baseline(deadline: Deadline): Promise<string> {
     if (this.#freshFor === deadline && this.#latest) return this.#latest.xml;
-    // Input must still go out when it is what ends a freeze, as Home or a relaunch does.
-    return (await this.runner.source("cheap", deadline).catch(ignoring("app_frozen"))) ?? "";
+    if (this.#baseline?.deadline === deadline) return this.#baseline.xml;
+    // Input must still go out when it is what ends a freeze, as Home does.
+    const xml = (await this.runner.source("cheap", deadline).catch(ignoring("app_frozen"))) ?? "";
+    this.#baseline = { xml, deadline };
+    // A full read finds out if the app has crashed, before its input goes to the home screen.
+    const otherApp =
+      xml && this.#latest && rootAttribute(xml, "name") !== rootAttribute(this.#latest.xml, "name");
+    if (otherApp) await this.#read(deadline).catch(ignoring("unreadable_screen"));
+    return xml;
   }
 
   /** Waits for the screen's answer to input, in at most four reads unless it keeps moving. False if it never rests. */
@@ -86,7 +97,9 @@ export class Watcher {
     const isBusy = (tree: Tree): boolean => isSliding(tree) || (!wasLoading && isLoading(tree));
     const before = gist(baseline);
     let seen = await this.#glance(deadline);
-    if (seen === before && mayStartLate) {
+    // A form puts its keyboard away at once, and moves on when it is ready.
+    const keyboardLeft = before.includes(keyboardTag) && !seen.includes(keyboardTag);
+    if ((seen === before || keyboardLeft) && mayStartLate) {
       await wait(startedAt + lateStartMs - performance.now());
       seen = await this.#glance(deadline);
     }
@@ -104,9 +117,13 @@ export class Watcher {
   async nextChange(maxMs: number, deadline: Deadline): Promise<void> {
     const endsAt = performance.now() + maxMs;
     const before = this.#gist();
-    this.#freshFor = undefined;
+    this.#expire();
     do await deadline.pause(Math.max(0, Math.min(pollMs, endsAt - performance.now())));
     while (performance.now() < endsAt && (await this.#glance(deadline)) === before);
+  }
+
+  #expire(): void {
+    this.#freshFor = this.#baseline = undefined;
   }
 
   #gist(): string {

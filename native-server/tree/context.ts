@@ -60,6 +60,7 @@ export function addContext(items: Item[]): void {
   for (const { description, element, context } of controls) {
     const { name, placeholder, identifier } = description;
     const unclear = name ? counts.get(name) !== 1 : !placeholder && !identifier;
+    description.rowWords = context || undefined;
     // A row's own details follow it in the outline.
     if (unclear && context && element.type !== "Cell") description.row = context;
   }

@@ -44,14 +44,15 @@ function isSelected({ type, value, traits }: Element): boolean {
 }
 
 /** An empty field reports its placeholder as its value. */
-function fieldState({ type, label, value, placeholder }: Element): Partial<Description> {
+function fieldState({ type, value, placeholder }: Element): Partial<Description> {
   const typed = value === placeholder ? "" : value;
-  if (type !== "SecureTextField")
-    return { editable: true, value: typed, placeholder: placeholder || undefined };
-  // Older runners name no placeholder, but a secure field that holds text gives only bullets.
-  const unnamed = !placeholder && !/^[•●]*$/.test(typed);
-  const hint = placeholder || (unnamed && !label ? typed : undefined);
-  return { editable: true, secure: true, value: mask(unnamed ? 0 : typed.length), placeholder: hint };
+  const secure = type === "SecureTextField" || undefined;
+  return {
+    editable: true,
+    secure,
+    value: secure ? mask(typed.length) : typed,
+    placeholder: placeholder || undefined,
+  };
 }
 
 function stateOf(element: Element): Partial<Description> {

@@ -1,6 +1,6 @@
 import { SaxesParser } from "saxes";
 import { AtlError, messageOf } from "../../core/errors.ts";
-import type { Box } from "../../core/screen/model.ts";
+import type { Box, Size } from "../../core/screen/model.ts";
 import { shorten } from "../../core/screen/text.ts";
 
 /** One node of WebDriverAgent's XML. Texts that it leaves out are empty. */
@@ -106,6 +106,18 @@ export function parseSource(xml: string): Source {
   const [root] = elements;
   if (!root || root.box.width <= 0 || root.box.height <= 0) throw unreadable("its elements have no size");
   return { root, elements, bundleId, depth };
+}
+
+/** One attribute of the root, still escaped, without reading the rest. */
+export function rootAttribute(xml: string, name: "name" | "width" | "height"): string | undefined {
+  const root = /<XCUIElementType[^>]*>/.exec(xml)?.[0] ?? "";
+  return new RegExp(` ${name}="([^"]*)"`).exec(root)?.[1];
+}
+
+/** Undefined for a tree that has no size. */
+export function screenSizeOf(xml: string): Size | undefined {
+  const [width, height] = [points(rootAttribute(xml, "width")), points(rootAttribute(xml, "height"))];
+  return width > 0 && height > 0 ? { width, height } : undefined;
 }
 
 /** Whether `inner` is `outer` or lies below it. */

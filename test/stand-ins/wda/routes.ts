@@ -99,14 +99,6 @@ async function setValue(call: Call) {
   await call.phone.type(text);
 }
 
-async function dismissKeyboard(call: Call) {
-  const keyboard = descendants(await snapshot(call)).find(({ type }) => type === "Keyboard");
-  const key = keyboard && descendants(keyboard).find(({ label }) => call.body.keyNames?.includes(label));
-  if (key) await call.phone.touch(tapAt(middleOf(key.rect)));
-  if (call.phone.keyboardShown)
-    throw new WdaError("invalid element state", "Did not know how to dismiss the keyboard.");
-}
-
 function stateOf({ phone, body }: Call) {
   if (!phone.running.has(body.bundleId)) return 1;
   return phone.front === body.bundleId ? 4 : 3;
@@ -135,7 +127,6 @@ export const sessionRoutes: Record<string, (call: Call) => unknown> = {
     phone.touch(tapAt(pointOf(body), { holdMs: body.duration * 1000 })),
   "POST /actions": ({ phone, body }) => phone.touch(touchOf(body)),
   "POST /wda/keys": ({ phone, body }) => phone.type(body.value.join("")),
-  "POST /wda/keyboard/dismiss": dismissKeyboard,
   "POST /wda/element/:/keyboardInput": async ({ phone, body }) => {
     for (const item of body.keys) {
       const { key, modifierFlags = 0 } = typeof item === "string" ? { key: item } : item;

@@ -25,7 +25,7 @@ function drawing(view: View, root: View) {
       ? `<rect x="${x}" y="${y}" width="${width}" height="${height}" fill="${fill}" stroke="#ddd"/>`
       : "") +
     (words
-      ? `<text x="${x + 2}" y="${y + height / 2 + 5}" font-size="15" font-family="sans-serif" fill="${colour}">${escapeXml(words)}</text>`
+      ? `<text x="${x + 2}" y="${y + height / 2 + 5}" font-size="15" font-family="sans-serif" fill="${colour}">${words === "chevron" ? "›" : escapeXml(words)}</text>`
       : "")
   );
 }
