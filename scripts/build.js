@@ -16,7 +16,12 @@ const bundles = [
     banner: { js: '"use strict";\nconst moduleUrl = require("node:url").pathToFileURL(__filename);' },
   },
   { ...asModules, entryPoints: { tools: "cli/run-tool.ts" }, splitting: true },
-  { ...asModules, entryPoints: { client: "client/index.ts", grid: "grid/connect.ts" }, splitting: true },
+  {
+    ...asModules,
+    entryPoints: { client: "client/index.ts", grid: "grid/connect.ts" },
+    splitting: true,
+    keepNames: true,
+  },
   { ...asModules, entryPoints: { generate: "catalog/generate.ts" } },
   { ...forPages, entryPoints: { page: "browser-server/page/main.ts" } },
   { ...forPages, entryPoints: { content: "browser-server/content/page/main.ts" }, globalName: "atlContent" },
