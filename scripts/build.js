@@ -23,7 +23,11 @@ const bundles = [
     keepNames: true,
   },
   { ...asModules, entryPoints: { generate: "catalog/generate.ts" } },
-  { ...forPages, entryPoints: { page: "browser-server/page/main.ts" } },
+  {
+    ...forPages,
+    entryPoints: { page: "browser-server/page/main.ts" },
+    inject: ["browser-server/page/globals.ts"],
+  },
   { ...forPages, entryPoints: { content: "browser-server/content/page/main.ts" }, globalName: "atlContent" },
   {
     ...forPages,

@@ -1,3 +1,4 @@
+import { pixelRatio } from "./builtins.ts";
 import { choose } from "./act/choose.ts";
 import { enter, focus, needsTap } from "./act/entry.ts";
 import { paste, upload } from "./act/files.ts";
@@ -27,7 +28,7 @@ export const api: PageApi = {
   ...{ reach, reachInFrame, expectInput, receipt, tap, drag, swipe, pinch, press, scroll },
   ...{ needsTap, focus, enter, paste, upload, choose },
   ...{ evaluate, apply: applyTo, settle },
-  extent: () => ({ view: viewBox(), page: pageBox(), pixelRatio: devicePixelRatio }),
+  extent: () => ({ view: viewBox(), page: pageBox(), pixelRatio: pixelRatio() }),
   placeFrame: (key) => slotOf(elementOf(key)),
   hover: (point) => void hover(point),
 };

@@ -1,8 +1,6 @@
 /** Taken at document start, before the page can replace them. */
-export const { Map, Set, WeakMap, WeakSet, WeakRef, Promise, MutationObserver, MessageChannel } = window;
 export const { parse, stringify } = JSON;
 export const { apply } = Reflect;
-const { Proxy } = window;
 export const { from: listOf, isArray } = Array;
 // oxlint-disable-next-line no-eval -- running the caller's script is the purpose of `evaluate`.
 export const globalEval = window.eval;
@@ -20,6 +18,29 @@ function detached<Owner, Name extends keyof Owner>(owner: Owner, name: Name) {
   return (target: Owner, ...args: Parameters<Method>): ReturnType<Method> =>
     apply(method, target, args) as ReturnType<Method>;
 }
+
+/** The same for a property. */
+function getter<Owner extends object, Name extends keyof Owner>(owner: Owner, name: Name) {
+  // oxlint-disable-next-line unbound-method -- it is applied to its target.
+  const get = Object.getOwnPropertyDescriptor(owner, name)?.get as () => Owner[Name];
+  return (target: Owner = owner): Owner[Name] => apply(get, target, []);
+}
+
+export const parentElementOf = getter(Node.prototype, "parentElement");
+export const childNodesOf = getter(Node.prototype, "childNodes");
+export const nodeTypeOf = getter(Node.prototype, "nodeType");
+export const openRootOf = getter(Element.prototype, "shadowRoot");
+export const titleOf = getter(Document.prototype, "title");
+export const bodyOf: (owner: Document) => HTMLElement | null = getter(Document.prototype, "body");
+
+/** A page's `var innerWidth` or `var parent` takes the place of the window's. */
+export const windowWidth = getter(window, "innerWidth");
+export const windowHeight = getter(window, "innerHeight");
+export const scrolledX = getter(window, "scrollX");
+export const scrolledY = getter(window, "scrollY");
+export const pixelRatio = getter(window, "devicePixelRatio");
+export const { parent: parentWindow, visualViewport } = window;
+export const focusWindow = window.focus.bind(window);
 
 export const boxOf = detached(Element.prototype, "getBoundingClientRect");
 export const attribute = detached(Element.prototype, "getAttribute");

@@ -1,4 +1,4 @@
-import { apply, attribute, nextTask } from "../builtins.ts";
+import { apply, attribute, focusWindow, nextTask } from "../builtins.ts";
 import { activeElement, closest, encloses, isTag } from "../dom/tree.ts";
 import { codeEditorOf, fieldOf, selectBehind } from "../dom/widgets.ts";
 import { Failure } from "../failure.ts";
@@ -33,7 +33,7 @@ export function focusOn(element: Element): void {
   // A canvas or a plain element hears keys through the document.
   if (target) (codeEditorOf(target) ?? (target as HTMLElement)).focus({ preventScroll: true });
   else (activeElement() as HTMLElement | null)?.blur();
-  window.focus();
+  focusWindow();
 }
 
 export const focus = (key: string): void => focusOn(elementOf(key));

@@ -113,7 +113,7 @@ export function upload(key: string | null, files: SentFile[]): "input" | "drop" 
 /** Gives whether the page handled the paste itself. */
 export function paste(key: string | null, text: string, files: SentFile[]): boolean {
   if (key !== null) focusOn(elementOf(key));
-  const focused = activeElement() ?? document.body;
+  const focused = activeElement() ?? document.documentElement;
   const target = key === null || takesText(focused) ? focused : elementOf(key);
   const clipboardData = transferOf(files);
   if (text) clipboardData.setData("text/plain", text);

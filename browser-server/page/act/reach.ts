@@ -6,7 +6,7 @@ import {
   type Point,
   type RefNode,
 } from "../../../core/screen/model.ts";
-import { boxOf, nextFrame, now, styleOf } from "../builtins.ts";
+import { boxOf, nextFrame, now, scrolledX, scrolledY, styleOf } from "../builtins.ts";
 import { clipAround, elementAt, rootScroller, viewBox } from "../dom/geometry.ts";
 import { scrollerAround } from "../dom/scrollers.ts";
 import { closest, encloses } from "../dom/tree.ts";
@@ -66,7 +66,7 @@ function pointFor(element: Element): Point | null {
 function scrollTo(element: Element): boolean {
   const face = faceOf(element);
   const before = boxOf(face);
-  const offsets = [scrollX, scrollY] as const;
+  const offsets = [scrolledX(), scrolledY()] as const;
   for (const block of ["center", "start", "end"] as const) {
     face.scrollIntoView({ block, inline: "nearest", behavior: "instant" });
     shiftInto(viewBox(), face);

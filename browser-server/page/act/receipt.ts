@@ -1,5 +1,5 @@
 /** Hears real input arrive, and keeps a tap from an element that it was not meant for. */
-import { listen, nextTask, Promise, startTimer, stopTimer } from "../builtins.ts";
+import { listen, nextTask, startTimer, stopTimer } from "../builtins.ts";
 import { elementAt } from "../dom/geometry.ts";
 import { answersFor } from "../dom/widgets.ts";
 import type { InputSort, Receipt } from "../protocol.ts";

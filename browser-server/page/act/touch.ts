@@ -1,6 +1,6 @@
 /** Fingers, imitated with page events. */
 import type { Point } from "../../../core/screen/model.ts";
-import { dispatch, styleOf } from "../builtins.ts";
+import { dispatch, scrolledX, scrolledY, styleOf, windowHeight, windowWidth } from "../builtins.ts";
 import { rootScroller } from "../dom/geometry.ts";
 import { isScroller } from "../dom/scrollers.ts";
 import { closest } from "../dom/tree.ts";
@@ -27,8 +27,8 @@ function send(target: Element, phase: keyof typeof pointerPhases, points: Point[
       clientY: y,
       screenX: x,
       screenY: y,
-      pageX: x + scrollX,
-      pageY: y + scrollY,
+      pageX: x + scrolledX(),
+      pageY: y + scrolledY(),
     };
   });
   const touches = phase === "end" ? [] : changedTouches;
@@ -84,7 +84,7 @@ export async function swipe(stroke: Stroke): Promise<void> {
 
 export async function pinch(centre: Point, scale: number, durationMs: number): Promise<boolean> {
   const target = under(centre);
-  const widest = Math.min(innerWidth, innerHeight) / 3;
+  const widest = Math.min(windowWidth(), windowHeight()) / 3;
   const start = scale > 1 ? widest / scale : widest;
   const claimed = await touch(target, durationMs, (part) => {
     const reach = start * (1 + (scale - 1) * part);

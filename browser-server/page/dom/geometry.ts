@@ -1,5 +1,5 @@
 import { centreOf, overlap, type Box, type Point } from "../../../core/screen/model.ts";
-import { boxOf, listOf, styleOf } from "../builtins.ts";
+import { bodyOf, boxOf, listOf, styleOf, visualViewport, windowHeight, windowWidth } from "../builtins.ts";
 import { shadowOf, slotFor } from "./shadows.ts";
 import { closest, encloses, isText, parentOf } from "./tree.ts";
 
@@ -24,8 +24,8 @@ export function rootScroller(): Element {
 
 /** What a person can see: less than the layout viewport under a keyboard or a pinch. */
 export function viewBox(): Box {
-  const visual = window.visualViewport;
-  if (!visual || window !== window.top) return { x: 0, y: 0, width: innerWidth, height: innerHeight };
+  const visual = visualViewport;
+  if (!visual || window !== window.top) return { x: 0, y: 0, width: windowWidth(), height: windowHeight() };
   const { width, height, offsetLeft, offsetTop, pageLeft, pageTop } = visual;
   if (!offsetLeft && !offsetTop) return { x: 0, y: 0, width, height };
   // Engines differ on which viewport client coordinates count from, so measure from the page's corner.
@@ -69,7 +69,7 @@ export function elementAt(point: Point): Element | null {
 export function isRoot(element: Element): boolean {
   if (element === document.documentElement) return true;
   // The body's overflow passes to the viewport unless the root has one of its own.
-  return element === document.body && styleOf(document.documentElement).overflow === "visible";
+  return element === bodyOf(document) && styleOf(document.documentElement).overflow === "visible";
 }
 
 /** The part of the view that the scrollers and clips around an element leave for it. */

@@ -1,5 +1,5 @@
 import { overlap, type Box } from "../../../core/screen/model.ts";
-import { boxOf, Set, styleOf } from "../builtins.ts";
+import { boxOf, styleOf } from "../builtins.ts";
 import { isRoot, rootScroller } from "./geometry.ts";
 import { closest } from "./tree.ts";
 

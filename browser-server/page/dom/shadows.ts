@@ -1,5 +1,5 @@
 /** Shadow roots, closed ones too: a person sees and taps what is in them all the same. */
-import { listOf, WeakMap, wrap } from "../builtins.ts";
+import { listOf, openRootOf, wrap } from "../builtins.ts";
 
 const closedRoots = new WeakMap<Element, ShadowRoot>();
 let hasClosedRoots = false;
@@ -16,7 +16,7 @@ export function noticeClosedRoots(): void {
 }
 
 export function shadowOf(element: Element): ShadowRoot | undefined {
-  return element.shadowRoot ?? (hasClosedRoots ? closedRoots.get(element) : undefined);
+  return openRootOf(element) ?? (hasClosedRoots ? closedRoots.get(element) : undefined);
 }
 
 export function slotFor(node: Element | Text): HTMLSlotElement | undefined {

@@ -1,9 +1,9 @@
 /** The tree as it is drawn: through shadow roots and their slots. */
-import { listOf, matches, Set } from "../builtins.ts";
+import { childNodesOf, listOf, matches, nodeTypeOf, parentElementOf } from "../builtins.ts";
 import { shadowOf, slotFor } from "./shadows.ts";
 
-export const isElement = (node: Node): node is Element => node.nodeType === 1;
-export const isText = (node: Node): node is Text => node.nodeType === 3;
+export const isElement = (node: Node): node is Element => nodeTypeOf(node) === 1;
+export const isText = (node: Node): node is Text => nodeTypeOf(node) === 3;
 
 export function isTag<Tag extends keyof HTMLElementTagNameMap>(
   element: Element,
@@ -13,14 +13,14 @@ export function isTag<Tag extends keyof HTMLElementTagNameMap>(
 }
 
 export function parentOf(node: Element | Text): Element | null {
-  return slotFor(node) ?? node.parentElement ?? (node.parentNode as ShadowRoot | null)?.host ?? null;
+  return slotFor(node) ?? parentElementOf(node) ?? (node.parentNode as ShadowRoot | null)?.host ?? null;
 }
 
 export function childrenOf(element: Element): ArrayLike<Node> {
   const shadow = shadowOf(element);
   if (shadow) return shadow.childNodes;
   const assigned = isTag(element, "slot") ? element.assignedNodes() : undefined;
-  return assigned?.length ? assigned : element.childNodes;
+  return assigned?.length ? assigned : childNodesOf(element);
 }
 
 /** The element itself, or else the nearest one around it, that passes the test. */
@@ -43,7 +43,7 @@ export function rootsIn(root: Document | ShadowRoot | Element): ParentNode[] {
   const roots: ParentNode[] = [root];
   const walker = document.createTreeWalker(root, NodeFilter.SHOW_ELEMENT);
   for (let node: Node | null = root; node; node = walker.nextNode()) {
-    const shadow = shadowOf(node as Element);
+    const shadow = isElement(node) && shadowOf(node);
     if (shadow) roots.push(...rootsIn(shadow));
   }
   return roots;

@@ -1,5 +1,5 @@
 /** Controls that are drawn by one element and hold their value in another. */
-import { attribute, boxOf, listOf, matches, styleOf } from "../builtins.ts";
+import { attribute, boxOf, listOf, matches, scrolledX, styleOf } from "../builtins.ts";
 import { isDrawn } from "./geometry.ts";
 import { shadowOf } from "./shadows.ts";
 import { closest, encloses, isTag, parentOf, queryDeep } from "./tree.ts";
@@ -71,7 +71,7 @@ export function fieldOf(element: Element): Element | undefined {
 /** What a person sees and taps for a control: its label or styled box, where the control is hidden. */
 export function faceOf(element: Element): Element {
   if (!isTag(element, "input")) return element;
-  const usable = isDrawn(element) && boxOf(element).right > -scrollX;
+  const usable = isDrawn(element) && boxOf(element).right > -scrolledX();
   const style = styleOf(element);
   if (usable && style.clip === "auto" && style.pointerEvents !== "none") return element;
   const label = /^(?:checkbox|radio|file)$/.test(element.type) ? labelsOf(element).find(isDrawn) : undefined;

@@ -1,5 +1,5 @@
 import { overlap, type Box } from "../../../core/screen/model.ts";
-import { styleOf } from "../builtins.ts";
+import { bodyOf, scrolledX, scrolledY, styleOf, windowHeight, windowWidth } from "../builtins.ts";
 import { hasArea, nowhere, rootScroller } from "../dom/geometry.ts";
 
 /** Where an element's content can be seen. */
@@ -13,21 +13,21 @@ export interface Area {
 /** The whole page, in the viewport's coordinates. */
 export function pageBox(): Box {
   const { scrollWidth, scrollHeight } = rootScroller();
-  const width = Math.max(scrollWidth, innerWidth);
-  const rightToLeft = styleOf(document.body ?? document.documentElement).direction === "rtl";
-  const x = (rightToLeft ? innerWidth - width : 0) - scrollX;
-  return { x, y: -scrollY, width, height: Math.max(scrollHeight, innerHeight) };
+  const width = Math.max(scrollWidth, windowWidth());
+  const rightToLeft = styleOf(bodyOf(document) ?? document.documentElement).direction === "rtl";
+  const x = (rightToLeft ? windowWidth() - width : 0) - scrolledX();
+  return { x, y: -scrolledY(), width, height: Math.max(scrollHeight, windowHeight()) };
 }
 
 export function pageArea(view: Box): Area {
   const page = pageBox();
-  const roots = [document.documentElement, document.body ?? document.documentElement];
+  const roots = [document.documentElement, bodyOf(document) ?? document.documentElement];
   const fixedWidth = roots.some((root) => /hidden|clip/.test(styleOf(root).overflowX));
-  return { clip: view, bounds: fixedWidth ? { ...page, x: 0, width: innerWidth } : page };
+  return { clip: view, bounds: fixedWidth ? { ...page, x: 0, width: windowWidth() } : page };
 }
 
 export function fixedArea(view: Box): Area {
-  return { clip: view, bounds: { x: 0, y: 0, width: innerWidth, height: innerHeight } };
+  return { clip: view, bounds: { x: 0, y: 0, width: windowWidth(), height: windowHeight() } };
 }
 
 export const scrolls = (overflow: string): boolean => overflow === "auto" || overflow === "scroll";

@@ -1,8 +1,8 @@
 import { overlap, type Box, type Point, type ScreenNode } from "../../../core/screen/model.ts";
 import { shorten, tidy } from "../../../core/screen/text.ts";
-import { attribute, boxOf, styleOf } from "../builtins.ts";
+import { attribute, bodyOf, boxOf, listOf, matches, scrolledX, styleOf } from "../builtins.ts";
 import { clipAround, elementAt, hasArea, nowhere, pointsOn, rounded } from "../dom/geometry.ts";
-import { closest, isTag } from "../dom/tree.ts";
+import { childrenOf, closest, isElement, isTag } from "../dom/tree.ts";
 import { answersFor, faceOf, fieldOf } from "../dom/widgets.ts";
 import { unknown } from "./covers.ts";
 import { captionsOf, declaredName, namesOf, wordsIn } from "./names.ts";
@@ -20,7 +20,7 @@ export function tapPointOf(element: Element, clip: Box, isClear = unknown): Poin
     if (face.childElementCount < 2 && isClear(face, point)) return point;
     const hit = elementAt(point);
     if (!answersFor(element, hit)) continue;
-    const owner = closest(hit, (inner) => inner === element || inner === face || inner.matches(controls));
+    const owner = closest(hit, (inner) => inner === element || inner === face || matches(inner, controls));
     if (!owner || owner === element || owner === face) return point;
     fallback ??= point;
   }
@@ -48,7 +48,7 @@ export function controlNode(
 function plainNode(element: Element, maxLength: number): ScreenNode {
   const heading = isHeading(element);
   const words = (element as Partial<HTMLElement>).innerText ?? element.textContent;
-  const field = element.childElementCount < 10 && element !== document.body ? fieldOf(element) : undefined;
+  const field = element.childElementCount < 10 && element !== bodyOf(document) ? fieldOf(element) : undefined;
   const editor = field && takesText(field) ? stateOf(field, "textbox", maxLength) : undefined;
   return {
     kind: heading ? "heading" : "text",
@@ -75,12 +75,13 @@ export function isHidden(element: Element): boolean {
   const face = faceOf(element);
   const box = boxOf(face);
   const style = styleOf(face);
-  const drawn = hasArea(box) || [...face.children].some((child) => hasArea(boxOf(child)));
+  const drawn =
+    hasArea(box) || listOf(childrenOf(face)).some((child) => isElement(child) && hasArea(boxOf(child)));
   if (!drawn || style.visibility !== "visible") return true;
   if (closest(face, "[inert],details:not([open])>:not(summary)")) return true;
   const boundless = { x: -1e8, y: -1e8, width: 2e8, height: 2e8 };
   if (!hasArea(clipAround(face, boundless)) && closest(face, (outer) => isCollapsed(outer))) return true;
-  const aside = !overlap(box, { ...boundless, x: -scrollX, width: document.documentElement.scrollWidth });
+  const aside = !overlap(box, { ...boundless, x: -scrolledX(), width: document.documentElement.scrollWidth });
   return (
     hasArea(box) &&
     aside &&

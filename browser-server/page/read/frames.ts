@@ -1,6 +1,6 @@
 /** Frames are read by the copy of this script inside them. Here is where they lie, and which is which. */
 import { overlap, type Box, type Point } from "../../../core/screen/model.ts";
-import { attribute, boxOf, listen, Promise, styleOf, WeakMap } from "../builtins.ts";
+import { attribute, boxOf, listen, matches, parentWindow, styleOf } from "../builtins.ts";
 import { clipAround, elementAt, isDrawn, viewBox } from "../dom/geometry.ts";
 import { activeElement, queryDeep } from "../dom/tree.ts";
 import type { FrameSlot } from "../protocol.ts";
@@ -41,7 +41,7 @@ export function frames(): FrameSlot[] {
 
 export function frameAt(point?: Point): FrameSlot | null {
   const element = point ? elementAt(point) : activeElement();
-  return element?.matches(frameTags) ? slotOf(element) : null;
+  return element && matches(element, frameTags) ? slotOf(element) : null;
 }
 
 const tokens = new WeakMap<object, string>();
@@ -63,7 +63,7 @@ function onMessage(event: Event): void {
 }
 
 export function introduce(token: string): void {
-  window.parent.postMessage({ [field]: token }, "*");
+  parentWindow.postMessage({ [field]: token }, "*");
 }
 
 export async function frameToken(key: string): Promise<string | null> {

@@ -1,18 +1,9 @@
 /** Knows whether anything has touched the screen since it was last read. */
-import {
-  boxOf,
-  listen,
-  MutationObserver,
-  now,
-  Promise,
-  Set,
-  startTimer,
-  stopTimer,
-  stringify,
-} from "../builtins.ts";
+import { boxOf, listen, now, scrolledX, scrolledY, startTimer, stopTimer, stringify } from "../builtins.ts";
 import { viewBox } from "../dom/geometry.ts";
 import { activeElement, liveRoots } from "../dom/tree.ts";
 import type { FrameQuery, FrameReading } from "../protocol.ts";
+import { tracking } from "../settle/causes.ts";
 import { readFrame } from "./reading.ts";
 import type { Found } from "./walk.ts";
 
@@ -50,7 +41,7 @@ function watch(): void {
 /** What scripts can change without a mutation or an event. */
 function printOf(found: Found[]): string {
   const { x, y, width, height } = viewBox();
-  let print = `${location.href} ${x} ${y} ${width} ${height} ${scrollX} ${scrollY} ${document.styleSheets.length}`;
+  let print = `${location.href} ${x} ${y} ${width} ${height} ${scrolledX()} ${scrolledY()} ${document.styleSheets.length}`;
   for (const { element } of found) {
     const box = boxOf(element);
     const { value, checked, indeterminate, validationMessage } = element as HTMLInputElement;
@@ -100,13 +91,15 @@ export async function nextChange(maxMs: number): Promise<void> {
   await changeWithin(alreadyTouched ? Math.min(maxMs, busyPagePaceMs) : maxMs);
 }
 
+const isLoaded = (): boolean => document.readyState === "complete" && tracking.requests.size === 0;
+
 /** Whether the page has loaded and then gone `stabilityMs` without a change, within `maxMs`. */
 export async function quietFor(stabilityMs: number, maxMs: number): Promise<boolean> {
   for (const end = now() + maxMs; now() + stabilityMs <= end;) {
     last = undefined;
     watch();
-    const loaded = document.readyState === "complete";
-    if (!(await changeWithin(loaded ? stabilityMs : busyPagePaceMs)) && loaded) return true;
+    const loaded = isLoaded();
+    if (!(await changeWithin(loaded ? stabilityMs : busyPagePaceMs)) && loaded && isLoaded()) return true;
   }
   return false;
 }

@@ -1,5 +1,5 @@
 import type { Box, RefNode } from "../../../core/screen/model.ts";
-import { listOf, Set } from "../builtins.ts";
+import { bodyOf, listOf } from "../builtins.ts";
 import { shadowOf } from "../dom/shadows.ts";
 import { activeElement, closest, isElement, queryDeep, rootsIn } from "../dom/tree.ts";
 import { codeEditorOf, controlMeantBy } from "../dom/widgets.ts";
@@ -8,6 +8,7 @@ import { assignKeys, lookUp } from "../refs/registry.ts";
 import { describe, isHidden } from "./describe.ts";
 import { Markup } from "./markup.ts";
 import { viewWithin } from "./reading.ts";
+import { takesText } from "./state.ts";
 
 const maxTextLength = 10_000;
 
@@ -80,6 +81,6 @@ export function describeKey(key: string, view?: Box | null): RefNode {
 
 export function focused(view?: Box | null): RefNode | null {
   const active = activeElement();
-  if (!active || (active === document.body && !document.body.isContentEditable)) return null;
+  if (!active || (active === bodyOf(document) && !takesText(active))) return null;
   return withKeys([closest(active, codeEditorOf) ?? active], viewWithin(view))[0] ?? null;
 }

@@ -1,5 +1,6 @@
 import type { ScreenNode } from "../../../core/screen/model.ts";
-import { attribute, Map } from "../builtins.ts";
+import { attribute, bodyOf, childNodesOf, parentElementOf } from "../builtins.ts";
+import { isElement } from "../dom/tree.ts";
 
 /** Writes a CSS selector for each element. It remembers ancestors, so make one for each reading. */
 export class Markup {
@@ -27,15 +28,17 @@ export class Markup {
     const id = attribute(element, "id");
     if (id && root.getElementById(id) === element) return `${host}#${CSS.escape(id)}`;
     const tag = CSS.escape(element.localName);
-    if (element === document.body || element === document.documentElement) return tag;
+    if (element === bodyOf(document) || element === document.documentElement) return tag;
+    const parent = parentElementOf(element);
     const step = `${tag}:nth-child(${this.#position(element)})`;
-    return `${element.parentElement ? this.#selector(element.parentElement) : `${host}:host`} > ${step}`;
+    return `${parent ? this.#selector(parent) : `${host}:host`} > ${step}`;
   }
 
   #position(element: Element): number {
     if (!this.#positions.has(element)) {
       let position = 0;
-      for (const sibling of element.parentNode?.children ?? []) this.#positions.set(sibling, ++position);
+      const siblings = element.parentNode ? childNodesOf(element.parentNode) : [];
+      for (const sibling of siblings) if (isElement(sibling)) this.#positions.set(sibling, ++position);
     }
     return this.#positions.get(element) ?? 1;
   }

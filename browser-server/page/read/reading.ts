@@ -1,6 +1,6 @@
 import { overlap, type Box, type ScreenNode } from "../../../core/screen/model.ts";
 import { fold } from "../../../core/screen/text.ts";
-import { boxOf, Set, styleOf } from "../builtins.ts";
+import { boxOf, styleOf, titleOf } from "../builtins.ts";
 import { nowhere, rootScroller, rounded, union, viewBox } from "../dom/geometry.ts";
 import { mainScroller } from "../dom/scrollers.ts";
 import { closest, queryDeep } from "../dom/tree.ts";
@@ -118,7 +118,7 @@ function position(view: Box, glance: Survey, shown?: Found[]): Pick<FrameReading
 export function readFrame(query: FrameQuery): { reading: Omit<FrameReading, "version">; found: Found[] } {
   const view = viewWithin(query.view);
   const size = { width: Math.round(view.width), height: Math.round(view.height) };
-  const facts = { document: documentId, title: document.title, url: location.href, viewport: size };
+  const facts = { document: documentId, title: titleOf(document), url: location.href, viewport: size };
   const root = query.within ? elementOf(query.within) : (document.documentElement as Element | null);
   if (!root) return { reading: { ...facts, nodes: [], frames: [], beyond: {} }, found: [] };
 

@@ -1,4 +1,4 @@
-import { attribute, Set, styleOf, WeakSet, wrap } from "../builtins.ts";
+import { attribute, bodyOf, styleOf, wrap } from "../builtins.ts";
 import { parentOf } from "../dom/tree.ts";
 import { codeEditorOf, editingHosts } from "../dom/widgets.ts";
 
@@ -84,7 +84,7 @@ const pointingCursors = /^(?:pointer|grab|move)$/;
  * may only be there to serve the element's descendants.
  */
 export function tapSign(element: Element, cursor: string): "cursor" | "listener" | undefined {
-  if (element === document.body || element === document.documentElement) return undefined;
+  if (element === bodyOf(document) || element === document.documentElement) return undefined;
   if (pointingCursors.test(cursor)) {
     const parent = parentOf(element);
     if (!parent || styleOf(parent).cursor !== cursor) return "cursor";

@@ -1,5 +1,5 @@
 /** The words around a control: what tells one "Delete" from the next. */
-import { attribute, Map, matches, styleOf } from "../builtins.ts";
+import { attribute, bodyOf, matches, styleOf } from "../builtins.ts";
 import { childrenOf, isElement, isText, parentOf } from "../dom/tree.ts";
 import { editingHosts } from "../dom/widgets.ts";
 import { cleaned, hasWords } from "./names.ts";
@@ -84,7 +84,7 @@ export class Rows {
   /** The list item, table row or repeated card that an element is in. */
   around(element: Element): Row | undefined {
     let box: Element | null = matches(element, rowMarkup) ? element : parentOf(element);
-    for (let up = 0; box && box !== document.body && up < maxClimb; box = parentOf(box), up++) {
+    for (let up = 0; box && box !== bodyOf(document) && up < maxClimb; box = parentOf(box), up++) {
       const isRow = matches(box, rowMarkup) || (!matches(box, "td,th") && repeats(box));
       if (!isRow) continue;
       if (this.#piecesOf(box).length > 0) return this.#row(box);

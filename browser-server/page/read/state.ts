@@ -1,6 +1,6 @@
 import type { ScreenNode } from "../../../core/screen/model.ts";
 import { fold, mask, shorten, tidy } from "../../../core/screen/text.ts";
-import { attribute, listOf, matches, styleOf, WeakSet } from "../builtins.ts";
+import { attribute, listOf, matches, styleOf } from "../builtins.ts";
 import { activeElement, closest, encloses, isTag } from "../dom/tree.ts";
 import { codeEditorOf, selectBehind } from "../dom/widgets.ts";
 import { placeholderOf, wordsIn } from "./names.ts";

@@ -1,6 +1,6 @@
 /** A first glance at the screen, which lets a reading skip all that lies off it. */
 import { centreOf, overlap, type Box, type Point } from "../../../core/screen/model.ts";
-import { boxOf, listOf, Map, Set, styleOf } from "../builtins.ts";
+import { boxOf, listOf, matches, styleOf } from "../builtins.ts";
 import { elementAt } from "../dom/geometry.ts";
 import { closest, parentOf } from "../dom/tree.ts";
 import { controls } from "./roles.ts";
@@ -32,7 +32,7 @@ export function gridOver({ x, y, width, height }: Box, columns: number, rows: nu
 export const hitsAt = (points: Point[]): Element[] => points.flatMap((point) => elementAt(point) ?? []);
 
 function isLayer(element: Element): boolean {
-  return element.matches('dialog[open],[aria-modal="true"]') || styleOf(element).position === "fixed";
+  return matches(element, 'dialog[open],[aria-modal="true"]') || styleOf(element).position === "fixed";
 }
 
 /** A modal is up when every point of the screen lies in a fixed layer, and one of them spans it. */
@@ -62,7 +62,7 @@ export function survey(view: Box): Survey {
   for (const element of document.querySelectorAll(`${controls},${floaters}`)) {
     const box = boxOf(element);
     if (overlap(box, view)) occupy(parentOf(element) ?? element);
-    else if (box.width > 1 && !element.matches(floaters)) boxes.set(element, box);
+    else if (box.width > 1 && !matches(element, floaters)) boxes.set(element, box);
   }
   return {
     isLarge,

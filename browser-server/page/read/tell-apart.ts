@@ -1,7 +1,6 @@
 /** Gives controls the words of their row, where their own names do not tell them apart. */
 import type { ScreenNode } from "../../../core/screen/model.ts";
 import { shorten } from "../../../core/screen/text.ts";
-import { Map, Set } from "../builtins.ts";
 import { hasWords } from "./names.ts";
 import { Rows } from "./rows.ts";
 import type { Found } from "./walk.ts";

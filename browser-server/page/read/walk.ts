@@ -1,7 +1,7 @@
 /** One pass over the drawn tree, in reading order. */
 import { overlap, type Box, type ScreenNode } from "../../../core/screen/model.ts";
 import { shorten } from "../../../core/screen/text.ts";
-import { attribute, boxOf, Set, styleOf } from "../builtins.ts";
+import { attribute, boxOf, styleOf } from "../builtins.ts";
 import { hasArea, isPaintedOver, isRoot, pointsOn, rangeOver } from "../dom/geometry.ts";
 import { shadowOf } from "../dom/shadows.ts";
 import { childrenOf, closest, isElement, isTag, isText, knownRoots } from "../dom/tree.ts";

@@ -1,6 +1,5 @@
 /** Keys for elements. A key follows its item through a re-render, and never passes to another item. */
 import type { ScreenNode } from "../../../core/screen/model.ts";
-import { Map, WeakMap, WeakRef } from "../builtins.ts";
 import { nowhere } from "../dom/geometry.ts";
 import { queryDeep } from "../dom/tree.ts";
 import { Failure } from "../failure.ts";

@@ -4,12 +4,11 @@ import { shorten } from "../../../core/screen/text.ts";
 import {
   boxOf,
   listen,
-  MutationObserver,
   nextFrame,
   nextTask,
   now,
-  Promise,
-  Set,
+  scrolledX,
+  scrolledY,
   startTimer,
   stopTimer,
 } from "../builtins.ts";
@@ -45,7 +44,7 @@ const signs = [
 
 class Action {
   readonly startedAt = now();
-  readonly scroll = `${scrollX} ${scrollY}`;
+  readonly scroll = `${scrolledX()} ${scrolledY()}`;
   readonly url = location.href;
   readonly events: Event[] = [];
   readonly announced = new Set<Element>();
@@ -109,7 +108,8 @@ function ownAnimations(): Animation[] {
   );
 }
 
-const hasMoved = (): boolean => action.scroll !== `${scrollX} ${scrollY}` || action.url !== location.href;
+const hasMoved = (): boolean =>
+  action.scroll !== `${scrolledX()} ${scrolledY()}` || action.url !== location.href;
 
 /** Whether the action has so far touched nothing and started nothing. */
 export function isQuiet(): boolean {

@@ -1,4 +1,4 @@
-import { boxOf } from "../builtins.ts";
+import { boxOf, matches, windowHeight } from "../builtins.ts";
 import { liveRoots } from "../dom/tree.ts";
 
 const longestMs = 1500;
@@ -20,8 +20,8 @@ function matters(animation: Animation): boolean {
     return false;
   return (
     target.hasChildNodes() ||
-    target.matches("input,textarea,select,iframe,img") ||
-    boxOf(target).height > innerHeight / 2
+    matches(target, "input,textarea,select,iframe,img") ||
+    boxOf(target).height > windowHeight() / 2
   );
 }
 

@@ -3,7 +3,7 @@
  * callback and request inherits the cause of the task that made it; a task of unknown origin, such as
  * an event handler, belongs to the action under way.
  */
-import { apply, listen, Map, microtask, Set, wrap } from "../builtins.ts";
+import { apply, listen, microtask, wrap } from "../builtins.ts";
 
 export interface Cause {
   action: number;

@@ -1,5 +1,5 @@
 /** Numbers drawn over controls. Styles are set as properties, which a strict CSP allows. */
-import { boxOf, listen, nextFrame } from "../builtins.ts";
+import { boxOf, listen, nextFrame, windowHeight } from "../builtins.ts";
 import { hasArea } from "../dom/geometry.ts";
 import { faceOf } from "../dom/widgets.ts";
 import { elementOf } from "../refs/registry.ts";
@@ -18,7 +18,7 @@ function place(): void {
   const boxes = marks.map(({ face }) => boxOf(face));
   marks.forEach(({ mark }, index) => {
     const box = boxes[index] as DOMRect;
-    const shown = hasArea(box) && box.bottom > 0 && box.top < innerHeight;
+    const shown = hasArea(box) && box.bottom > 0 && box.top < windowHeight();
     const geometry = {
       left: `${box.x}px`,
       top: `${box.y}px`,

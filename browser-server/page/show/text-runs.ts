@@ -1,5 +1,5 @@
 import type { Box, TextRun } from "../../../core/screen/model.ts";
-import { boxOf, listOf, styleOf } from "../builtins.ts";
+import { boxOf, listOf, matches, styleOf } from "../builtins.ts";
 import { hasArea, rangeOver, viewBox } from "../dom/geometry.ts";
 import { isTag } from "../dom/tree.ts";
 import { cleaned } from "../read/names.ts";
@@ -56,7 +56,7 @@ export function textRuns(): TextRun[] {
   };
   for (const { element, node } of walk.from(document.documentElement).found) {
     const shown = node.role === "button" ? node.name : node.value;
-    if (shown && !node.secure && element.matches("input,textarea,select"))
+    if (shown && !node.secure && matches(element, "input,textarea,select"))
       runs.push(fieldRun(element, cleaned(shown)));
   }
   return runs.filter(({ text }) => text);

@@ -1,0 +1,326 @@
+import { writeFile } from "node:fs/promises";
+import { join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { backend, useBrowser } from "../support/browser.ts";
+import { briefly } from "../support/outline.ts";
+
+const web = useBrowser();
+
+const recording = (types: string, entry = "event.type") =>
+  `<script>log = []; for (const type of "${types}".split(" ")) addEventListener(type, (event) => log.push(${entry}))</script>`;
+
+async function fileNamed(name: string, content = name) {
+  await writeFile(join(web.atl.home, name), content);
+  return join(web.atl.home, name);
+}
+
+describe.each(["real", "dom"])("with %s input", (input) => {
+  test("click, doubleClick, a right click and hover reach the element", async () => {
+    await web.open(`<div style="height:1500px"></div><button onmouseover="hovered = true">Target</button><p><button>Other</button>
+      ${recording("click dblclick contextmenu", "`${event.type} ${event.target.textContent} ${event.isTrusted}`")}`);
+    const trusted = input === "real";
+    await web.ok("hover", { name: "Target", input });
+    expect(await web.value("[hovered, log]")).toEqual([true, []]);
+    expect(await web.ok("click", { name: "Other", input })).toMatchObject({ input, changes: "no change" });
+    expect(await web.value("log.splice(0)")).toEqual([`click Other ${trusted}`]);
+    await web.ok("doubleClick", { name: "Target", input });
+    expect(await web.value("log.splice(0)")).toContain(`dblclick Target ${trusted}`);
+    await web.ok("click", { name: "Other", button: "right", input });
+    expect(await web.value("log")).toEqual([`contextmenu Other ${trusted}`]);
+  });
+
+  test("keys edit a field, move the focus and submit a form", async () => {
+    await web.open(`<form onsubmit="event.preventDefault(); sent = [a.value, b.value]">
+      <input id="a" aria-label="First" value="old"><input id="b" aria-label="Second"><button>Send</button></form>`);
+    const keys = ["Meta+a", "Hi é!", "Backspace", "Tab", { text: "Enter" }, "ArrowLeft", "-", "Enter"];
+    expect(await web.ok("keys", { name: "First", keys, input })).toMatchObject({ pressed: 16, input });
+    expect(await web.value("sent")).toEqual(["Hi é", "Ente-r"]);
+  });
+
+  test("keys reach a canvas app with their codes and modifiers", async () => {
+    await web.open(
+      `<canvas aria-label="Game"></canvas>${recording("keydown", "[event.code, event.shiftKey]")}`,
+    );
+    await web.ok("keys", { name: "Game", keys: ["w", "ArrowUp", "Shift+ArrowLeft", " "], input });
+    expect((await web.value("log")).filter(([code]: string[]) => !code!.startsWith("Shift"))).toEqual([
+      ["KeyW", false],
+      ["ArrowUp", false],
+      ["ArrowLeft", true],
+      ["Space", false],
+    ]);
+  });
+
+  test("drag moves by pointer events, and by HTML drag-and-drop", async () => {
+    await web.open(`<div id="knob" style="position:absolute;top:300px;left:20px;width:60px;height:60px;touch-action:none"
+        onpointerdown="onpointermove = document.onpointermove = (event) => (at = event.clientX)" onpointerup="dropped = true">Knob</div>
+      <p draggable="true" ondragstart="event.dataTransfer.setData('text/plain', 'milk')">Milk</p>
+      <p style="height:100px" ondragenter="return false" ondragover="return false" ondrop="event.preventDefault(); this.append(' ' + event.dataTransfer.getData('text/plain'))">Basket</p>`);
+    expect((await web.ok("drag", { from: "Milk", to: "Basket", duration: 0.1, input })).changes).toContain(
+      "+ Basket milk",
+    );
+    await web.ok("drag", { from: "Knob", to: { x: 300, y: 330 }, duration: 0.1, input });
+    expect(await web.value("at")).toBeCloseTo(300, -1);
+  });
+});
+
+describe("click", () => {
+  test("waits for a target to appear, stop moving and be enabled", async () => {
+    await web.open(`<style>@keyframes in { from { margin-left: 250px } }</style><script>setTimeout(() => {
+      document.body.innerHTML = '<button disabled style="animation: in 0.2s" onclick="at = this.offsetLeft">Late</button>';
+      setTimeout(() => (document.body.firstChild.disabled = false), 50) }, 100)</script>`);
+    await web.ok("click", { name: "Late" });
+    expect(await web.value("at")).toBe(8);
+  });
+
+  test("gets a target out from under sticky bars, and into view sideways", async () => {
+    await web.open(`<header style="position:fixed;top:0;left:0;right:0;height:55vh;background:#eee;z-index:1">Bar</header>
+      <div style="margin:1500px 0;overflow:auto;white-space:nowrap"><button style="margin-left:900px" onclick="hit = true">Far</button></div>`);
+    await web.ok("click", { name: "Far" });
+    expect(await web.value("hit")).toBe(true);
+  });
+
+  test("is held back if something else comes under the pointer", async () => {
+    await web.open(`<button onpointerover="ad.hidden = false" onclick="log.push('Save')">Save</button>
+      <div id="ad" hidden style="position:fixed;inset:0" onclick="log.push('ad')">Buy now</div><script>log = []</script>`);
+    const reply = await web.send("click", { name: "Save", input: backend === "ios" ? "dom" : "real" });
+    expect([reply.code, await web.value("log")]).toEqual(["not_actionable", []]);
+  });
+});
+
+describe("text", () => {
+  test("fill replaces and type appends, in any script, with the events that frameworks follow", async () => {
+    await web.open(`<input id="f" aria-label="Name" value="old"><input id="mail" type="email" aria-label="Mail" value="a@b">
+      <textarea id="t" aria-label="Note"></textarea><div id="rich" contenteditable aria-label="Body"><p>Old</p></div>
+      ${recording("input", "event.isTrusted")}`);
+    await web.ok("fill", { name: "Name", value: `Zoë "東京" 😀 </script>` });
+    await web.ok("type", { text: "!" });
+    await web.ok("type", { name: "Mail", text: ".test" });
+    await web.ok("fill", { name: "Note", value: "one\r\n  two" });
+    await web.ok("fill", { name: "Body", value: "New\nlines" });
+    expect(
+      await web.value("[f.value, mail.value, t.value, rich.innerText.split(/\\n+/), log.every(Boolean)]"),
+    ).toEqual([`Zoë "東京" 😀 </script>!`, "a@b.test", "one\n  two", ["New", "lines"], true]);
+    await web.ok("fill", { name: "Name", value: "" });
+    expect(await web.value("f.value")).toBe("");
+  });
+
+  test("fill sets dates, colours and sliders, a drawn one too", async () => {
+    await web.open(`<input id="d" type="date" aria-label="Day"><input id="c" type="color" aria-label="Paint"><input id="r" type="range" aria-label="Volume">
+      <div id="s" role="slider" tabindex="0" aria-label="Stars" aria-valuenow="1"
+        onkeydown="this.ariaValueNow = Number(this.ariaValueNow) + (event.key === 'ArrowRight' ? 1 : -1)">*</div>${recording("change", "event.target.id")}`);
+    const values = { Day: "2024-12-31", Paint: "#ff0000", Volume: "75", Stars: "4" };
+    for (const [name, value] of Object.entries(values)) await web.ok("fill", { name, value });
+    expect(await web.value("[d.value, c.value, r.value, s.ariaValueNow]")).toEqual(Object.values(values));
+    expect(await web.value("log")).toEqual(["d", "c", "r"]);
+  });
+
+  test("a code that submits itself is not verified, and one spread over boxes is typed through", async () => {
+    await web.open(`<input aria-label="Code" oninput="this.replaceWith('Welcome')">
+      <p id="boxes" oninput="event.target.nextSibling?.focus()">${'<input maxlength="1" size="1" aria-label="Digit">'.repeat(4)}</p>`);
+    expect(await web.ok("fill", { name: "Code", value: "1234" })).toMatchObject({ verified: false });
+    await web.ok("keys", { name: "Digit", nth: 0, keys: ["5678"] });
+    expect(await web.value("[...boxes.children].map((box) => box.value)")).toEqual(["5", "6", "7", "8"]);
+  });
+
+  test("paste goes to the caret, or to the page's own handler, and fails if neither takes it", async () => {
+    await web.open(`<input id="f" aria-label="Plain"><input aria-label="Blocked" onpaste="return false"><button>Button</button>
+      <div contenteditable aria-label="Chat" onpaste="event.preventDefault(); got = [...event.clipboardData.files].map((file) => [file.name, file.type])">Hi</div>`);
+    await web.ok("fill", { name: "Plain", value: "one " });
+    expect(await web.ok("paste", { text: "two" })).toMatchObject({ verified: true, value: "one two" });
+    expect((await web.send("paste", { name: "Blocked", text: "x" })).code).toBe("value_rejected");
+    expect((await web.send("paste", { name: "Button", text: "x" })).code).toBe("not_actionable");
+    await web.ok("paste", { name: "Chat", path: await fileNamed("cat.png") });
+    expect(await web.value("[f.value, got]")).toEqual(["one two", [["cat.png", "image/png"]]]);
+  });
+});
+
+describe("select", () => {
+  test("chooses in native lists by label or value, and names the options of a miss", async () => {
+    await web.open(`<select id="one" aria-label="Country"><option value="se">Sweden<option value="no">Norway<option disabled>Narnia</select>
+      <select id="many" multiple aria-label="Toppings"><option selected>Ham<option>Egg<option>Kale</select>${recording("change")}`);
+    expect(await web.ok("select", { name: "Country", value: "no" })).toMatchObject({
+      verified: true,
+      value: "Norway",
+    });
+    await web.ok("select", { name: "Toppings", value: ["Kale", "Egg"] });
+    expect(await web.send("select", { name: "Country", value: "Peru" })).toMatchObject({
+      code: "not_found",
+      hint: "It has: Sweden, Norway, Narnia.",
+    });
+    expect((await web.send("select", { name: "Country", value: "Narnia" })).code).toBe("not_actionable");
+    expect(
+      await web.value("[one.value, [...many.selectedOptions].map((option) => option.text), log.length]"),
+    ).toEqual(["no", ["Egg", "Kale"], 2]);
+  });
+
+  test("opens a list that the page draws, and searches one that fetches its options", async () => {
+    web.site.route("/cities", (_request, response) => response.end("Oslo,Osaka"));
+    await web.open(`<p>Large</p><div id="size" role="combobox" aria-label="Size" tabindex="0" onclick="sizes.hidden = false">Small</div>
+      <div id="sizes" role="listbox" hidden onclick="size.textContent = event.target.textContent; this.hidden = true">
+        <div role="option">Small</div><div role="option">Large</div></div>
+      <input id="city" role="combobox" aria-label="City" oninput="fetch('/cities').then((r) => r.text()).then((text) =>
+        (cities.innerHTML = text.split(',').map((name) => '<li role=option>' + name).join('')))">
+      <ul id="cities" role="listbox" onclick="picked = city.value = event.target.textContent; this.innerHTML = ''"></ul>`);
+    expect((await web.ok("select", { name: "Size", value: "Large" })).verified).toBe(true);
+    expect((await web.ok("select", { name: "City", value: "Osaka" })).verified).toBe(true);
+    expect(await web.value("[size.textContent, picked]")).toEqual(["Large", "Osaka"]);
+  });
+});
+
+test("upload reaches a hidden input, the button that opens one, and a drop zone", async () => {
+  const paths = [await fileNamed("a.txt", "Grüße"), await fileNamed("b.pdf")];
+  await web.open(`<label>Attach <input type="file" multiple hidden onchange="take(this.files)"></label>
+    <button onclick="Object.assign(document.createElement('input'), { type: 'file', onchange() { take(this.files) } }).click()">Browse</button>
+    <p ondragover="return false" ondrop="event.preventDefault(); take(event.dataTransfer.files)">Drop here</p>
+    <input type="file" accept="image/*" aria-label="Photo"><p>Words</p>
+    <script>take = (files) => (got = Promise.all([...files].map(async (file) => [file.name, file.type, await file.text()])))</script>`);
+  const both = [
+    ["a.txt", "text/plain", "Grüße"],
+    ["b.pdf", "application/pdf", "b.pdf"],
+  ];
+  for (const [name, count] of [
+    ["Attach", 2],
+    ["Browse", 1],
+    ["Drop here", 2],
+  ] as const) {
+    await web.ok("upload", { name, paths: paths.slice(0, count) });
+    expect(await web.value("got")).toEqual(both.slice(0, count));
+  }
+  expect((await web.send("upload", { name: "Photo", paths: paths.slice(1) })).code).toBe("value_rejected");
+  expect((await web.send("upload", { name: "Browse", paths })).code).toBe("value_rejected");
+  expect((await web.send("upload", { name: "Words", paths })).code).toBe("not_actionable");
+  expect((await web.send("upload", { paths, ...briefly })).code).toBe("not_found");
+});
+
+describe("scrolling and gestures", () => {
+  test("a lazy list's new rows show in the scroll's changes", async () => {
+    web.site.route("/more", (_request, response) => setTimeout(() => response.end("Row 2"), 50));
+    await web.open(`<p style="height:2000px">Row 1</p><p id="end" style="height:100px">Loading</p><script>
+      new IntersectionObserver(([{ isIntersecting }]) => isIntersecting && fetch("/more").then((r) => r.text()).then((text) => (end.textContent = text))).observe(end)</script>`);
+    expect((await web.ok("scroll", { direction: "bottom" })).changes).toContain("Row 2");
+  });
+
+  test("scroll works inside a target, scrollIntoView reports its distance, and a smooth scroll is waited for", async () => {
+    await web.open(`<html style="scroll-behavior:smooth"><a href="#end">Jump</a><div id="strip" style="overflow:auto"><p style="width:2000px">Wide</p></div>
+      <div style="height:3000px"></div><h1 id="end">End</h1>`);
+    expect((await web.ok("scroll", { direction: "right", distance: 120, selector: "#strip" })).dx).toBe(120);
+    expect(await web.value("strip.scrollLeft")).toBe(120);
+    expect((await web.ok("click", { name: "Jump" })).changes).toContain("# End");
+    const before = await web.value("scrollY");
+    expect((await web.ok("scrollIntoView", { name: "Jump" })).dy).toBe(-before);
+  });
+
+  test("page events give a swipe or pinch to a page that handles it, and else a swipe scrolls", async () => {
+    await web.open(`<div id="pad" style="height:3000px"></div>`);
+    const quickly = { duration: 0.05, input: "dom" };
+    await web.ok("swipe", { direction: "up", distance: 200, ...quickly });
+    expect(await web.value("scrollY")).toBe(200);
+    expect((await web.send("pinch", { scale: 2, ...quickly })).code).toBe("unsupported");
+    await web.value(
+      `pad.addEventListener("touchmove", (event) => { event.preventDefault(); fingers = event.touches.length })`,
+    );
+    await web.ok("pinch", { scale: 2, ...quickly });
+    expect(await web.value("fingers")).toBe(2);
+    await web.ok("swipe", { direction: "up", ...quickly });
+    expect(await web.value("[fingers, scrollY]")).toEqual([1, 200]);
+  });
+});
+
+describe("evaluate", () => {
+  test("takes an expression, statements or a function, and gives JSON", async () => {
+    await web.open(`<button id="b">Go</button>`);
+    for (const [script, value] of [
+      ["1 + 1", 2],
+      ["{ a: 1 }", { a: 1 }],
+      ["const a = 2; a * 3", 6],
+      ["const a = 3; return a", 3],
+      ["const a = await Promise.resolve(4);\na + 1", 5],
+      ["async () => 'called'", "called"],
+      ["function () { return [undefined, NaN, new Date(0)] }", [null, "NaN", "1970-01-01T00:00:00.000Z"]],
+      ["new Map([['k', b]])", [["k", 'button "Go"']]],
+      ["const o = {}; o.o = o; o // note", { o: "[circular]" }],
+      ["if (true) { 7 }", 7],
+    ] as const)
+      expect([script, await web.value(script)]).toEqual([script, value]);
+  });
+
+  test("runs a script once, and reports its throw and its side effects", async () => {
+    await web.open(`<p>Hello</p><script>runs = 0</script>`);
+    for (const script of [
+      "runs++; JSON.parse('{')",
+      "runs++; await Promise.reject(new Error('no'))",
+      "runs++; )",
+    ])
+      expect((await web.send("evaluate", { script })).code).toBe("script_error");
+    expect(await web.ok("evaluate", { script: "runs" })).toEqual({ value: 2, changes: "no change" });
+    const script = "setTimeout(() => document.body.append('Later'), 50)";
+    expect((await web.ok("evaluate", { script })).changes).toBe("+ Later");
+    const next = web.site.page("<h1>Next</h1>");
+    expect((await web.ok("evaluate", { script: `location = "${next}"` })).changes).toContain("# Next");
+  });
+});
+
+describe("an action waits for what it started", () => {
+  const restless = `<style>@keyframes spin { to { rotate: 1turn } }</style><p style="animation: spin 1s infinite; width: 20px">*</p><p id="tick" hidden></p><script>
+    setInterval(() => (tick.textContent = Math.random()), 20);
+    (function draw() { tick.dataset.frame = Math.random(); requestAnimationFrame(draw) })();
+    (async function poll() { await fetch("/poll"); setTimeout(poll, 10) })();
+    addEventListener("load", () => setTimeout(() => fetch("/never"), 100));
+  </script>`;
+
+  describe.each([
+    ["a still page", ""],
+    ["a page that polls and animates for ever", restless],
+  ])("on %s", (_kind, background) => {
+    async function open(html: string) {
+      web.site.route("/poll", (_request, response) => setTimeout(() => response.end(), 30));
+      web.site.route("/never", () => {});
+      web.site.route("/slow", (_request, response) => setTimeout(() => response.end("Answer"), 300));
+      await web.ok("goto", { url: web.site.page(html + background), changes: false });
+      await web.ok("observe");
+    }
+
+    test("timers, requests, storage and animations show in its changes", async () => {
+      const handlers = {
+        Timer: "setTimeout(() => say('Timer done'), 100)",
+        Fetch: "fetch('/slow').then((r) => r.text()).then((text) => setTimeout(say, 20, 'Fetch done'))",
+        Request:
+          "const r = new XMLHttpRequest(); r.open('GET', '/slow'); r.onload = () => say('Request done'); r.send()",
+        Slide:
+          "say('Slide done').animate({ translate: ['-500px', '0'] }, { duration: 150, easing: 'step-end' })",
+      };
+      await open(`${Object.entries(handlers)
+        .map(([name, code]) => `<button onclick="${code}">${name}</button>`)
+        .join("")}
+        <script>say = (text) => document.body.appendChild(Object.assign(document.createElement("p"), { textContent: text }))</script>`);
+      for (const name of Object.keys(handlers))
+        expect((await web.ok("click", { name })).changes).toBe(`+ ${name} done`);
+    });
+
+    test("and a click that starts nothing is read within two frames", async () => {
+      // The page counts its own frames from the click until ATL next measures it.
+      await open(`<button id="b" onclick="since = 0">Idle</button><script>
+        counts = []; since = undefined;
+        (function count() { if (since !== undefined) since++; requestAnimationFrame(count) })();
+        const measure = Range.prototype.getBoundingClientRect;
+        Range.prototype.getBoundingClientRect = function () { if (since !== undefined) counts.push(since); since = undefined; return measure.call(this) };
+      </script><p>Words</p>`);
+      for (let click = 0; click < 5; click++)
+        expect(
+          (await web.ok("click", { name: "Idle", input: backend === "ios" ? "dom" : "real" })).changes,
+        ).toBe("no change");
+      // A busy machine can only add frames, so the least of several is the measure.
+      expect(Math.min(...(await web.value("counts")))).toBeLessThanOrEqual(2);
+    });
+  });
+
+  test("and what comes too late shows in the next reply", async () => {
+    await web.open(
+      `<button onclick="late = new Promise((done) => setTimeout(() => done(this.after('Late')), 700))">Slow</button><button>Idle</button>`,
+    );
+    await web.ok("click", { name: "Slow", changes: false });
+    await web.ok("observe");
+    await web.ok("waitFor", { text: "Late" });
+    expect((await web.ok("click", { name: "Idle" })).changes).toBe("+ Late");
+  });
+});
