@@ -46,8 +46,8 @@ export function quoted(text: string): string {
 
 /** What a copy from a web page or a chat leaves behind, and YAML would misread or blame on something else. */
 const pastingFaults = [
-  [/^[ -]*(?:\w+:)?\u00a0/m, "The line has a no-break space where YAML needs a plain one."],
-  [/^```/m, "The file holds a Markdown fence. Remove the lines that start with ```."],
+  [/(?<=^|\n)[ -]*(?:\w+:)?\u00a0/, "The line has a no-break space where YAML needs a plain one."],
+  [/(?<=^|\n)```/, "The file holds a Markdown fence. Remove the lines that start with ```."],
 ] as const;
 
 function decode(bytes: Uint8Array, file: string): string {

@@ -1,5 +1,4 @@
 import { existsSync } from "node:fs";
-import type { ServerResponse } from "node:http";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { fileURLToPath } from "node:url";
@@ -8,7 +7,7 @@ import { serveShop } from "../interfaces/shop.ts";
 import { createPhone, instant, startWda, type TestWda } from "../stand-ins/wda/index.ts";
 import { startAtl, type TestAtl } from "../support/atl.ts";
 import { startSite, type TestSite } from "../support/site.ts";
-import { flow, workspace } from "./workspace.ts";
+import { flow, meetingPoint, workspace } from "./workspace.ts";
 
 const password = "c0rrect h&rse";
 const phone = createPhone(instant);
@@ -215,17 +214,8 @@ test("mistakes in any flow stop the run before its first step, and remove the la
   expect([code, called, existsSync(join(space.folder, "atl-report/junit.xml"))]).toEqual([1, false, false]);
 });
 
-/** A page that answers only once this many browsers wait for it together. */
-function meetingPoint(count: number) {
-  const waiting: ServerResponse[] = [];
-  return site.route(`/meet-${count}`, (_request, response) => {
-    if (waiting.push(response) < count) return;
-    for (const one of waiting.splice(0)) one.writeHead(200, { "content-type": "text/html" }).end("Met");
-  });
-}
-
 test("workers overlap, and so do shards on ATLs of their own with one home", async () => {
-  const meet = flow(`goto: ${meetingPoint(3)}`, "expect: { text: Met }");
+  const meet = flow(`goto: ${meetingPoint(site, 3)}`, "expect: { text: Met }");
   const space = await project({ "a.yaml": meet, "b.yaml": meet, "c.yaml": meet });
   const runs = await Promise.all([
     space.atl(["run", ".", "--backend", "webkit", "--shard", "1/2", "--out", "one", "--workers", "2"]),

@@ -1,13 +1,24 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdir, readFile, rm, writeFile } from "node:fs/promises";
+import type { ServerResponse } from "node:http";
 import { dirname, join } from "node:path";
 import { SaxesParser } from "saxes";
 import { onTestFinished } from "vitest";
 import { atlBin, scratchFolder } from "../support/atl.ts";
+import type { TestSite } from "../support/site.ts";
 
 export const flow = (...steps: string[]) =>
   ["version: 1", "steps:", ...steps.map((step) => `  - ${step}`), ""].join("\n");
+
+/** A page that answers only once this many callers wait for it together. */
+export function meetingPoint(site: TestSite, count: number) {
+  const waiting: ServerResponse[] = [];
+  return site.route(`/meet-${count}`, (_request, response) => {
+    if (waiting.push(response) < count) return;
+    for (const one of waiting.splice(0)) one.writeHead(200, { "content-type": "text/html" }).end("Met");
+  });
+}
 
 /** The test cases of a JUnit report, as a strict XML parser reads them. */
 function casesIn(xml: string) {
