@@ -116,9 +116,9 @@ export class Dispatcher {
     const work = (): Promise<Record<string, unknown>> =>
       within(deadline, caller.signal, () => command.run(context, params));
     const envelope = await (command.urgent ? work() : hub.stop.guard(deadline, stopsBefore, work)).then(
-      (result): Envelope => ({ id, success: true, result }),
+      (result): Envelope => ({ id, success: true, result: hub.passwords.hideInReply(result) }),
       (error): Envelope => ({
-        ...failureOf(id, error),
+        ...hub.passwords.hideInReply(failureOf(id, error)),
         ...(deadline.mayHaveActed && { mayHaveActed: true }),
       }),
     );
@@ -128,8 +128,7 @@ export class Dispatcher {
       hub.events.emit("command", {
         port: on,
         method,
-        params: publicParams(command, given, targets, hidden),
-        targets,
+        ...hub.passwords.hideEchoes({ params: publicParams(command, given, targets, hidden), targets }),
         agent,
         readOnly: command.readOnly ?? false,
         success: envelope.success,

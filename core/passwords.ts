@@ -4,6 +4,15 @@ const kept = 100;
 /** Hiding anything shorter would garble ordinary text. */
 const minLength = 4;
 const maxLength = 1000;
+/** Hiding "password" in "Forgot password?" would garble the screen, and give the password away. */
+const ordinaryWord = /^(?:\p{L}{1,11}|\d{1,5})$/u;
+
+/** The fields of a reply that hold a screen's words. */
+const screenFields = new Set(
+  "outline changes content title text label element elements interactives error hint candidates nearest expected actual".split(
+    " ",
+  ),
+);
 
 /** What was lately typed into secure fields, so that it can be hidden wherever a page repeats it. */
 export class Passwords {
@@ -32,9 +41,28 @@ export class Passwords {
 
   /** Also hides their URL-encoded and JSON-escaped forms. */
   hideIn(text: string): string {
-    const longestFirst = [...this.#known]
-      .filter((form) => text.includes(form))
-      .sort((a, b) => b.length - a.length);
-    return longestFirst.reduce((hidden, form) => hidden.replaceAll(form, "[hidden]"), text);
+    return hide([...this.#known], text);
   }
+
+  /** A copy of JSON data for a reader of the screen, in which a page's echo of a password is hidden. */
+  hideEchoes<Data>(data: Data): Data {
+    const telling = [...this.#known].filter((form) => !ordinaryWord.test(form));
+    if (telling.length === 0 || data === undefined) return data;
+    const json = JSON.stringify(data, (_key, value: unknown) =>
+      typeof value === "string" ? hide(telling, value) : value,
+    );
+    return JSON.parse(json) as Data;
+  }
+
+  /** The same for a result or failure. Pictures, and values that the caller asked a page for, stay whole. */
+  hideInReply<Reply extends object>(reply: Reply): Reply {
+    if (this.#known.size === 0) return reply;
+    const wordy = Object.entries(reply).filter(([field]) => screenFields.has(field));
+    return { ...reply, ...this.hideEchoes(Object.fromEntries(wordy)) };
+  }
+}
+
+function hide(forms: string[], text: string): string {
+  const longestFirst = forms.filter((form) => text.includes(form)).sort((a, b) => b.length - a.length);
+  return longestFirst.reduce((hidden, form) => hidden.replaceAll(form, "[hidden]"), text);
 }

@@ -94,7 +94,7 @@ export const captureForVision = defineCommand({
   example: { savePath: "captures", name: "page" },
   readOnly: true,
   async run(context, { savePath, name }) {
-    const { screen, deadline, files } = context;
+    const { screen, deadline, files, hub } = context;
     const loading = import("../pdf/vision-pdf.ts");
     const reading = await screen.read({ scope: "page", markup: true }, deadline);
     const marks = numberControls(context, reading, { keep: true });
@@ -102,7 +102,10 @@ export const captureForVision = defineCommand({
     const [runs, picture] = [await screen.textRuns(deadline), await screen.picture("page", deadline)];
     const pdf = await (
       await loading
-    ).visionPdf({ title, place: url ?? bundleId ?? "", picture, runs, marks }, deadline);
+    ).visionPdf(
+      { ...hub.passwords.hideEchoes({ title, place: url ?? bundleId ?? "", runs, marks }), picture },
+      deadline,
+    );
     const summary = { url, bundleId, title, elements: marks.map(describeMark) };
     if (savePath === undefined) return { pdf: pdf.toString("base64"), ...summary };
     const path = `${savePath}${savePath.endsWith(sep) ? "" : sep}${name}.pdf`;
