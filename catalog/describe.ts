@@ -8,7 +8,9 @@ import type { Catalog, CommandSpec, Field } from "./spec.ts";
 function fieldsOf({ properties = {}, required = [] }: JsonSchema): Field[] {
   return Object.entries(properties as Record<string, JsonSchema>).map(([name, schema]) => {
     const members = alternativesOf(schema);
-    const list = members.find(({ type }) => type === "array");
+    const objects = members.filter(({ type }) => type === "object");
+    // What may be an object or an array is one piece of JSON, not a list of words.
+    const list = objects.length === 0 ? members.find(({ type }) => type === "array") : undefined;
     const choices = members.flatMap((member) => member.enum ?? []).map(String);
     return {
       name,
@@ -16,6 +18,7 @@ function fieldsOf({ properties = {}, required = [] }: JsonSchema): Field[] {
       kinds: kindsOf(schema),
       itemKinds: list && kindsOf(list.items as JsonSchema | undefined),
       choices: choices.length > 0 ? choices : undefined,
+      takesTarget: objects.some((object) => object.properties?.selector) || undefined,
       required: required.includes(name) || undefined,
       default: schema.default,
       description: schema.description,

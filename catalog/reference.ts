@@ -3,7 +3,7 @@ import { errorCodes } from "../core/errors.ts";
 import { limits } from "../core/limits.ts";
 import { describePort } from "./describe.ts";
 import { commandGroups, type CommandSpec, type Field } from "./spec.ts";
-import { exampleLine, fieldNotes } from "./usage.ts";
+import { exampleLine, fieldNotes, synopsis } from "./usage.ts";
 
 const code = (text: string): string => `\`${text}\``;
 
@@ -26,7 +26,8 @@ function paramTable(fields: Field[]): string {
 function recurringFields(specs: CommandSpec[], part: "params" | "result"): Map<string, Field> {
   const uses = new Map<string, Field[]>();
   for (const field of specs.flatMap((spec) => spec[part])) {
-    if (field.description) uses.set(keyOf(field), [...(uses.get(keyOf(field)) ?? []), field]);
+    const ownTimeout = field.name === "timeout" && !field.common;
+    if (field.description && !ownTimeout) uses.set(keyOf(field), [...(uses.get(keyOf(field)) ?? []), field]);
   }
   return new Map(
     [...uses].filter(([, same]) => same.length >= 8).map(([key, [field]]) => [key, field as Field]),
@@ -49,7 +50,7 @@ function commandSection(spec: CommandSpec, recurring: Map<string, Field>): strin
   const example = spec.method === "batch" ? undefined : exampleLine(spec);
   return [
     `### ${spec.method}`,
-    spec.summary,
+    `${code(synopsis(spec))}: ${spec.summary}`,
     own.length > 0 && paramTable(own),
     shared.length > 0 && `${own.length > 0 ? "Also takes" : "Takes"} ${shared.join(", ")}.`,
     results.length > 0 && `Gives ${results.join(", ")}.`,
@@ -65,10 +66,20 @@ function groupSection(title: string, specs: CommandSpec[], recurring: Map<string
 }
 
 function supportTable(specs: CommandSpec[]): string {
-  const rows = specs.flatMap(({ method, support = {} }) =>
-    Object.entries(support).map(([backend, note]) => [code(method), backend, note]),
+  const rows = new Map<string, { methods: string[]; backends: string; note: string }>();
+  for (const { method, support = {} } of specs) {
+    for (const note of new Set(Object.values(support))) {
+      const backends = Object.keys(support)
+        .filter((backend) => support[backend] === note)
+        .join(", ");
+      const row = rows.get(backends + note) ?? { methods: [], backends, note };
+      rows.set(backends + note, { ...row, methods: [...row.methods, code(method)] });
+    }
+  }
+  return table(
+    ["Commands", "Backends", "Difference"],
+    [...rows.values()].map(({ methods, backends, note }) => [methods.join(", "), backends, note]),
   );
-  return table(["Command", "Backend", "Difference"], rows);
 }
 
 function limitTable(): string {
@@ -89,9 +100,9 @@ export function referenceText(): string {
   const sections = [
     "<!-- Generated from the command definitions by `npm run docs`. -->\n<!-- prettier-ignore-start -->",
     "# Command reference",
-    'Send `{"method": NAME, "params": {...}}` to `POST /command`: port 9222 for pages, 9223 for apps. The reply is `{"id", "success": true, "result"}` or `{"id", "success": false, "error", "code", "hint"}`. Both ports serve the full schemas at `/openapi.json`. The examples use [the CLI](cli.md).',
+    'Send `{"method": NAME, "params": {...}}` to `POST /command`: port 9222 for pages, 9223 for apps. The reply is `{"id", "success": true, "result"}` or `{"id", "success": false, "error", "code", "hint"}`. Both ports serve the full schemas at `/openapi.json`. Each command is shown as [the CLI](cli.md) takes it.',
     "## Shared parameters and results",
-    "Every command takes `timeout`, `agent` and `session`, and on the browser port `tabId`. A target is one of `ref`, `selector` and `name`.",
+    "Every command takes `timeout`, `agent` and `session`, and on the browser port `tabId`. A target is one of `ref`, `selector`, `name`, `label`, `placeholder` and `testId`.",
     paramTable([...params.values()]),
     table(
       ["Result", "Meaning"],

@@ -13,6 +13,8 @@ export interface Field {
   /** What an array holds. */
   itemKinds?: JsonKind[];
   choices?: string[];
+  /** It can be a whole target, as the ends of a `drag` can. */
+  takesTarget?: true;
   required?: true;
   default?: unknown;
   description?: string;

@@ -2,7 +2,7 @@ import { fieldNamed, looseName, targetNames, type CommandSpec, type Field } from
 import { targetOf } from "../catalog/target.ts";
 import { AtlError } from "../core/errors.ts";
 import { suggest } from "./catalog.ts";
-import { pictureField } from "./pictures.ts";
+import { formatByName, pictureField } from "./pictures.ts";
 import { valueFor } from "./values.ts";
 
 /** One command, ready to send. */
@@ -23,8 +23,6 @@ const shortFlags = new Map([
   ["-i", "interactiveOnly"],
   ["-o", "out"],
 ]);
-
-const pictureName = /\.(?:png|jpe?g|pdf)$/i;
 
 export function flagsOf(spec: CommandSpec): Field[] {
   return [...spec.params, ...(pictureField(spec) ? [switches.out] : []), switches.json];
@@ -79,7 +77,7 @@ function positionalParams(spec: CommandSpec, words: string[], flagged: object): 
     if (word === undefined) break;
     const field = slot === "target" ? undefined : fieldNamed(spec, slot);
     const taken = rest.splice(0, field?.itemKinds && slot === slots.at(-1) ? rest.length : 1);
-    Object.assign(params, field ? { [slot]: valueFor(field, taken) } : targetOf(word, spec.port));
+    Object.assign(params, field ? { [slot]: valueFor(field, taken, spec.port) } : targetOf(word, spec.port));
   }
   if (rest.length === 0) return params;
   throw new AtlError(
@@ -92,12 +90,14 @@ function positionalParams(spec: CommandSpec, words: string[], flagged: object): 
 /** Turns the words after a method into its parameters. */
 export async function parseCall(spec: CommandSpec, words: string[]): Promise<Call & { json: boolean }> {
   const { given, loose } = await sortWords(spec.method, flagsOf(spec), words);
-  const values = Object.fromEntries([...given].map(([field, typed]) => [field.name, valueFor(field, typed)]));
+  const values = Object.fromEntries(
+    [...given].map(([field, typed]) => [field.name, valueFor(field, typed, spec.port)]),
+  );
   const { json, out: flaggedOut, ...flagged } = values;
-  const endsInFile =
-    pictureField(spec) && !spec.positional.includes("name") && pictureName.test(loose.at(-1) ?? "");
+  const isNameInFolder = spec.positional[loose.length - 1] === "name";
+  const endsInFile = pictureField(spec) && !isNameInFolder && formatByName(loose.at(-1));
   const out = (flaggedOut as string | undefined) ?? (endsInFile ? loose.pop() : undefined);
   const params = { ...positionalParams(spec, loose, flagged), ...flagged };
-  if (/\.jpe?g$/i.test(out ?? "") && fieldNamed(spec, "format")) params.format ??= "jpeg";
+  if (formatByName(out) === "jpeg" && fieldNamed(spec, "format")) params.format ??= "jpeg";
   return { spec, params, out, json: json === true };
 }

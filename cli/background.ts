@@ -47,6 +47,8 @@ async function startInBackground({ browser, native, localPort = "" }: Located): 
   });
   closeSync(log);
   server.unref();
+  // A first start on a Mac builds the runner, and a person should know where to look meanwhile.
+  if (process.stderr.isTTY) console.error(`Starting ATL; \`atl stop\` ends it. Its log is ${logPath}.`);
 
   let ended = false;
   server.on("exit", () => (ended = true)).on("error", () => (ended = true));

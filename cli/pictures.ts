@@ -1,4 +1,5 @@
 import type { CommandSpec } from "../catalog/spec.ts";
+import { AtlError } from "../core/errors.ts";
 
 /** The result fields that hold a file in base64, with its format where the field fixes it. */
 const formats = new Map([
@@ -15,6 +16,11 @@ export interface Picture {
   rest: Record<string, unknown>;
 }
 
+/** The format that a file's name promises. */
+export function formatByName(path = ""): string | undefined {
+  return /\.(png|jpe?g|pdf|gif|webp|heic)$/i.exec(path)?.[1]?.toLowerCase().replace("jpg", "jpeg");
+}
+
 export function pictureField({ result }: CommandSpec): string | undefined {
   const names = result.map(({ name }) => name);
   return names.find((name) => formats.has(name) && (formats.get(name) ?? names.includes("format")));
@@ -29,6 +35,12 @@ export function pictureIn(spec: CommandSpec, result: Record<string, unknown>): P
 
 /** Writes the picture to `out`, or else to a new temporary file. Gives the result with `path` in its place. */
 export async function savePicture({ base64, format, rest }: Picture, out?: string): Promise<Picture["rest"]> {
+  if ((formatByName(out) ?? format) !== format)
+    throw new AtlError(
+      "bad_request",
+      `${out} would hold a ${format.toUpperCase()}.`,
+      `End its name in .${format}.`,
+    );
   const { saveFile } = await import("./save-file.ts");
   return { ...rest, path: await saveFile(Buffer.from(base64, "base64"), format, out) };
 }

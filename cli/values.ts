@@ -1,4 +1,6 @@
 import type { Field, JsonKind } from "../catalog/spec.ts";
+import { targetOf } from "../catalog/target.ts";
+import type { PortName } from "../core/envelope.ts";
 import { AtlError } from "../core/errors.ts";
 
 function parseJson(word: string): unknown {
@@ -27,9 +29,10 @@ function valueOf(word: string, kinds: JsonKind[], field: Field): unknown {
 }
 
 /** The JSON value for the words given to a parameter. A list is several words, or one of JSON. */
-export function valueFor(field: Field, words: string[]): unknown {
+export function valueFor(field: Field, words: string[], port: PortName): unknown {
   const { kinds, itemKinds } = field;
   const last = words.at(-1) ?? "";
+  if (field.takesTarget) return (last.startsWith("{") && parseJson(last)) || targetOf(last, port);
   if (!itemKinds || (words.length === 1 && kinds.includes("string"))) return valueOf(last, kinds, field);
   const list = words.length === 1 ? parseJson(last) : undefined;
   return Array.isArray(list) ? list : words.map((word) => valueOf(word, itemKinds, field));

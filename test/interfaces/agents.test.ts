@@ -147,6 +147,18 @@ describe("the official MCP client", () => {
     }
   });
 
+  test("is told of progress while a call waits for a person", async () => {
+    const input = { method: "askHuman", params: { title: "Which size?" } };
+    let asked;
+    await new Promise(
+      (onprogress) =>
+        (asked = mcp.callTool({ name: "command", arguments: input }, undefined, { onprogress })),
+    );
+    await expect.poll(async () => (await user.atl.browser.ok("tasks")).tasks).toHaveLength(1);
+    await user.cli("answer", (await user.atl.browser.ok("tasks")).tasks[0].id, "Large");
+    expect(await asked).toEqual({ content: [{ type: "text", text: "Large" }] });
+  });
+
   test.for([
     ["clik", {}, /unknown_method.*\n.*"click"/],
     ["click", { target: 4 }, /bad_request/],

@@ -41,6 +41,8 @@ describe("output", () => {
   test("of a picture goes to the file that is named, or to a new one", async () => {
     await atl("screenshot", "shots/page.jpg");
     expect((await sharp(join(user.folder, "shots/page.jpg")).metadata()).format).toBe("jpeg");
+    await atl("captureForVision", "page.pdf");
+    expect(await readFile(join(user.folder, "page.pdf"), "latin1")).toMatch(/^%PDF/);
     const [, path] = /^path: (.*)$/m.exec(await atl("native", "screenshot"))!;
     expect((await sharp(path).metadata()).format).toBe("png");
   });
@@ -50,6 +52,7 @@ describe("output", () => {
     [["click", "e1", "--timout", "1"], /^bad_request: .*\n.*--timeout/],
     [["tap", "left", "3"], /^bad_request: "x" must be number/],
     [["fill", "Email"], /^bad_request: [^]*Usage: atl fill TARGET VALUE/],
+    [["captureJPEG", "page.png"], /^bad_request: page.png would hold a JPEG/],
     [["click", "Sign", "in"], /^bad_request: [^]*quotes/],
     [["click", "Nothing here", "--timeout", "0.1"], /^not_found: /],
   ] as const)("of the mistake %j goes to stderr", async ([args, message]) => {
@@ -65,6 +68,14 @@ test("takes text that looks like a flag after --", async () => {
   await open("/");
   await atl("fill", "Search", "--", "--json");
   expect(await user.value("document.forms[0].q.value")).toBe("--json");
+});
+
+test("takes a selector or a point for the ends of a drag", async () => {
+  const html = `<p id=from style="touch-action: none" onpointerdown="held = true">Milk</p>
+    <script>onpointerup = ({ x, y }) => (dropped = [held, x, y])</script>`;
+  await user.atl.browser.ok("goto", { url: user.site.page(html) });
+  await atl("drag", "#from", '{"x":50,"y":200}', "--duration", "0.05");
+  expect(await user.value("dropped")).toEqual([true, 50, 200]);
 });
 
 describe("batch", () => {
