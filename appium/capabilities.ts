@@ -38,12 +38,16 @@ function badFile(path: string, problem: string): AtlError {
 }
 
 function parsed(text: string, path: string): Capabilities {
+  // Unlike JSON.parse, this allows a last comma, and places a mistake without quoting it.
   const lineCounter = new LineCounter();
-  const document = parseDocument(text, { lineCounter });
+  const document = parseDocument(text, { lineCounter, schema: "json" });
   const [mistake] = document.errors;
   if (mistake) {
     const { line, col } = lineCounter.linePos(mistake.pos[0]);
-    const problem = mistake.code === "DUPLICATE_KEY" ? "repeats a name" : "is not valid JSON or YAML";
+    const problem =
+      mistake.code === "DUPLICATE_KEY"
+        ? "repeats a name"
+        : "is not valid JSON (look for a comment, or a missing comma or quote)";
     throw badFile(path, `${problem} at line ${line}, column ${col}`);
   }
   const content = mapping.safeParse(document.toJS()).data;
@@ -58,12 +62,7 @@ function parsed(text: string, path: string): Capabilities {
 export async function readCapabilities(path: string | undefined, files: Files): Promise<Capabilities> {
   if (path === undefined) return defaults;
   const capabilities = { ...defaults };
-  for (const [index, [name, value]] of Object.entries(parsed(await files.readText(path), path)).entries()) {
-    if (!/^[\w.-]+(?::[\w.[\]-]+)?$/.test(name))
-      throw badFile(
-        path,
-        `has no capability's name in entry ${index + 1}: look for a comment or curly quotes`,
-      );
+  for (const [name, value] of Object.entries(parsed(await files.readText(path), path))) {
     capabilities[name.includes(":") || standardNames.has(name) ? name : `appium:${name}`] = value;
   }
   if (!/^ios$/i.test(String(capabilities.platformName)))

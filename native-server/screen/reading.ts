@@ -7,7 +7,8 @@ import type { Refs } from "../tree/refs.ts";
 import type { Tree } from "../tree/tree.ts";
 
 function nodeOf({ description, depth, box, tap, side }: Item, ref: string | undefined): ScreenNode {
-  return { ...description, ref, depth, box, tap, unreachable: (!tap && !side) || undefined };
+  // Spread last: fields added after a spread cost several times as much.
+  return { ref, depth, box, tap, unreachable: (!tap && !side) || undefined, ...description };
 }
 
 export function refNodeOf(item: Item, refs: Refs): RefNode {

@@ -119,7 +119,7 @@ describe("with a device cloud", async () => {
   });
 
   test.each([
-    ['{"accessKey": "key-S2"\n "udid": "1"}', /line 2/],
+    ['{"cloud:options": {\n // mine\n "accessKey": "key-S2"}}', /line 2/],
     ['{"platformName": "Android", "accessKey": "key-S2"}', /other than iOS/],
   ])("refuses %j, and does not quote it", async (file, cause) => {
     const { message } = await serve(`http://${host}`, file).then(
