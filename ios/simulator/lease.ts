@@ -33,7 +33,7 @@ export async function leaseExisting(simulator: Simulator): Promise<Lease | undef
   return release && { simulator, release: () => Promise.resolve(release()) };
 }
 
-function deleteSimulator({ udid, name }: Simulator): Promise<void> {
+export function deleteSimulator({ udid, name }: Pick<Simulator, "udid" | "name">): Promise<void> {
   const step = { title: `Deleting ${name}`, seconds: 60, hint: `Run \`xcrun simctl delete ${udid}\`.` };
   return runStep(step, async (deadline) => {
     // It refuses if the simulator is not running.

@@ -19,6 +19,7 @@ beforeAll(async () => {
   mac = await startMac({ timing: instant });
   simulator = mac.simulator;
   atl = await startAtl({ args: ["--backend", "ios"], env: mac.env });
+  await ok("observe");
 });
 afterAll(async () => {
   await atl.stop();
