@@ -3,7 +3,7 @@ import type { PortName } from "../core/envelope.ts";
 import { AtlError, messageOf } from "../core/errors.ts";
 import { shorten, tidy } from "../core/screen/text.ts";
 import { withoutUrlPasswords } from "../core/urls.ts";
-import { capabilitiesWith, gridHint, portPath, portsCapability } from "./protocol.ts";
+import { capabilitiesWith, gridHint, labelNamesCapability, portPath, portsCapability } from "./protocol.ts";
 
 export interface GridOptions {
   /** Only a node with these labels will do. */
@@ -64,13 +64,22 @@ export async function connectToGrid(
     throw gridFailure("give a device", error);
   });
 
+  const close = (): Promise<void> =>
+    driver.deleteSession().catch((error: unknown) => {
+      throw gridFailure("take the device back", error);
+    });
+  const known = (driver.capabilities as Record<string, string[] | undefined>)[labelNamesCapability] ?? [];
+  const missing = Object.keys(labels).find((name) => !known.includes(name));
+  if (missing !== undefined) {
+    await close();
+    throw new AtlError(
+      "no_device",
+      `Grid offered a node with no label ${JSON.stringify(missing)}. It has: ${known.join(", ") || "none"}.`,
+      "Check the name, and give every node a value for it with `atl grid-config --label`.",
+    );
+  }
+
   const urlOf = (on: PortName): string => url.href.replace(/\/$/, "") + portPath(driver.sessionId, on);
-  return {
-    // The empty token keeps ATL_TOKEN, which is for the local ATL, from going to Grid.
-    ...createClient({ url: urlOf("browser"), nativeUrl: urlOf("native"), token: "" }),
-    close: () =>
-      driver.deleteSession().catch((error: unknown) => {
-        throw gridFailure("take the device back", error);
-      }),
-  };
+  // The empty token keeps ATL_TOKEN, which is for the local ATL, from going to Grid.
+  return { ...createClient({ url: urlOf("browser"), nativeUrl: urlOf("native"), token: "" }), close };
 }

@@ -1,4 +1,4 @@
-import { capabilitiesWith, sessionTimeoutSeconds, statusPath } from "./protocol.ts";
+import { capabilitiesWith, labelNamesCapability, sessionTimeoutSeconds, statusPath } from "./protocol.ts";
 
 export interface NodeOptions {
   /** The browser port of the ATL on the node's machine. */
@@ -12,6 +12,7 @@ export interface NodeOptions {
 
 /** The TOML for `selenium-server node --config`. JSON's strings and numbers are valid TOML. */
 export function nodeConfig({ url, hub, host, port, slots, labels }: NodeOptions): string {
+  const offered = { ...capabilitiesWith(labels), [labelNamesCapability]: Object.keys(labels) };
   const sections = {
     server: { host, port },
     node: {
@@ -26,7 +27,7 @@ export function nodeConfig({ url, hub, host, port, slots, labels }: NodeOptions)
       url,
       "status-endpoint": statusPath,
       "protocol-version": "HTTP/1.1",
-      configs: [String(slots), JSON.stringify(capabilitiesWith(labels))],
+      configs: [String(slots), JSON.stringify(offered)],
     },
     logging: { tracing: false },
   };

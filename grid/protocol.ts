@@ -4,7 +4,10 @@ import type { PortName } from "../core/envelope.ts";
 export const browserName = "atl";
 
 /** The ports that a session will use; both when left out. */
-export const portsCapability = "atl:ports";
+export const portsCapability = "atl:ports-used";
+
+/** The names of a node's labels, which Grid returns with a session. It ignores a label that a node lacks. */
+export const labelNamesCapability = "atl:label-names";
 
 export const gridHint = "See Grid's nodes and queue on its /ui page.";
 

@@ -87,5 +87,8 @@ test("`atl grid-config` keeps a label's text whole", async () => {
   const { output } = await space.atl(["grid-config", "--slots", "3", "--label", 'model=a "b"\n[c]']);
   expect(output).toContain(`[relay]\nurl = "${node.browser.url}"\nstatus-endpoint = "/grid/status"`);
   const [slots, stereotype] = JSON.parse(/^configs = (.*)$/m.exec(output)![1]!);
-  expect([slots, JSON.parse(stereotype)]).toEqual(["3", { browserName: "atl", "atl:model": 'a "b"\n[c]' }]);
+  expect([slots, JSON.parse(stereotype)]).toEqual([
+    "3",
+    { browserName: "atl", "atl:model": 'a "b"\n[c]', "atl:label-names": ["model"] },
+  ]);
 });

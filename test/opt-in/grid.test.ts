@@ -39,6 +39,12 @@ test("the client gets a device whose errors, files and routes are those of a Gri
   await device.close();
 });
 
+test("a label that the node lacks gives no device", async () => {
+  await expect(connectToGrid(grid.url, { labels: { nod: "steady" } })).rejects.toThrow(
+    /no label "nod". It has: node/,
+  );
+});
+
 test("what Grid adds to each command", async () => {
   const median = (times: number[]) => times.sort((a, b) => a - b)[times.length >> 1]!.toFixed(1);
   async function timed(work: () => Promise<unknown>) {
