@@ -22,7 +22,7 @@ export interface CallContext<P extends Port = Port> {
   /** Keeps a parameter out of the call's event. */
   hide(param: string): void;
   /** Runs another command for the same caller, within this deadline. It takes its own turn in the queue. */
-  call(on: PortName, method: string, params: Record<string, unknown>): Promise<Envelope>;
+  call: (on: PortName, method: string, params: Record<string, unknown>) => Promise<Envelope>;
 }
 
 export interface ScreenContext<P extends Port = Port> extends CallContext<P> {

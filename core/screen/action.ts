@@ -18,9 +18,9 @@ export const actionResult = z.object({
 
 export interface Acting {
   /** Sends input, and waits for what it started. */
-  act(input: () => Promise<unknown>): Promise<Effects>;
+  act: (input: () => Promise<unknown>) => Promise<Effects>;
   /** Adds a sentence to `changes`. */
-  note(sentence: string): void;
+  note: (sentence: string) => void;
   /** The caller's choice of input, to pass to the screen. */
   inputOptions: InputOptions;
   /** False when the caller asked for no `changes`. */

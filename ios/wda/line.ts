@@ -46,9 +46,12 @@ export class Line {
     const patienceMs = deadline.remainingMs - replyMarginMs;
     try {
       if (kind === "input" || patienceMs < slowReadMs) return await deadline.race(reply);
-      const answered = await deadline.atMost(patienceMs, Promise.all([reply]));
+      const answered = await deadline.atMost(
+        patienceMs,
+        reply.then((value) => ({ value })),
+      );
       if (!answered) throw stuck();
-      return answered[0];
+      return answered.value;
     } catch (error) {
       if (deadline.signal.aborted || hasCode(error, "runner_stuck")) this.#abandon(reply);
       throw error;

@@ -99,7 +99,8 @@ export class Layers {
           : this.areaOf(undefined);
       const overModal = this.modal !== undefined && isWithin(scroller, this.modal);
       let area = around && overlap(scroller.box, around);
-      for (const bar of overModal ? [] : this.#bars) {
+      const bars = overModal ? [] : this.#bars;
+      for (const bar of bars) {
         if (area && !isWithin(scroller, bar.element) && !isWithin(bar.element, scroller))
           area = without(area, bar.box);
       }

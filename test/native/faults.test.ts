@@ -7,7 +7,9 @@ const app = useNative({ timing: instant });
 const { ok, send, open, outline } = app;
 const controls = "test.atl.controls";
 
-beforeEach(async () => void (await open(controls)));
+beforeEach(async () => {
+  await open(controls);
+});
 
 test("an unknown bundle id is not found, and the app in front stays", async () => {
   expect(await send("openApp", { bundleId: "test.atl.missing" })).toMatchObject({

@@ -175,6 +175,10 @@ export class Phone {
   /** Resolves a touch by its coordinates alone. */
   async touch(touch: Touch) {
     this.touches.push(touch);
+    await this.#deliver(touch);
+  }
+
+  async #deliver(touch: Touch) {
     const [{ from, to }, second] = touch.fingers as [Touch["fingers"][0], Touch["fingers"][0]?];
     const views = viewsAt([await this.tree()], from).filter((view) => view.enabled !== false);
     const by = { x: to.x - from.x, y: to.y - from.y };
@@ -182,14 +186,14 @@ export class Phone {
       Math.hypot(second![end].x - touch.fingers[0]![end].x, second![end].y - touch.fingers[0]![end].y);
     for (const view of views) {
       if (second) {
-        if (view.onPinch) return void (await view.onPinch(gap("to") / gap("from")));
+        if (view.onPinch) return view.onPinch(gap("to") / gap("from"));
       } else if (Math.hypot(by.x, by.y) >= 10) {
         // A handler that gives false leaves the pan to the views around it.
         if (view.onPan && (await view.onPan(by, touch)) !== false) return;
-      } else if (touch.holdMs >= 500 && view.onHold) return void (await view.onHold());
-      else if (touch.count === 2 && view.onDoubleTap) return void (await view.onDoubleTap());
+      } else if (touch.holdMs >= 500 && view.onHold) return view.onHold();
+      else if (touch.count === 2 && view.onDoubleTap) return view.onDoubleTap();
       else if (view.field) return this.showKeyboard(view.field);
-      else if (view.onTap) return void (await view.onTap(touch));
+      else if (view.onTap) return view.onTap(touch);
     }
     if (!views.some((view) => view.opaque)) await this.active.touch?.(touch);
   }
@@ -202,12 +206,13 @@ export class Phone {
           "invalid element state",
           `Neither element nor any descendant has keyboard focus to type "${text}"`,
         );
-      return void (await this.active.type(text));
+      await this.active.type(text);
+      return;
     }
     // Keys that come while the keyboard is still rising are lost.
-    for (const character of [...text].slice(this.#keyboardProgress() < 1 ? 2 : 0)) {
+    for (const character of Array.from(text).slice(this.#keyboardProgress() < 1 ? 2 : 0)) {
       if (character === "\n") (field.onReturn ?? (() => this.hideKeyboard()))();
-      else if (character === "\b") field.text = [...field.text].slice(0, -1).join("");
+      else if (character === "\b") field.text = Array.from(field.text).slice(0, -1).join("");
       else field.text = field.format?.(field.text + character) ?? field.text + character;
     }
   }

@@ -94,9 +94,8 @@ async function focus(call: Call) {
 async function setValue(call: Call) {
   const text = [call.body.value ?? call.body.text].flat().join("");
   const { adjust } = await viewOf(call);
-  if (adjust) return void (await adjust(text));
-  await focus(call);
-  await call.phone.type(text);
+  if (!adjust) await focus(call);
+  await (adjust ? adjust(text) : call.phone.type(text));
 }
 
 function stateOf({ phone, body }: Call) {

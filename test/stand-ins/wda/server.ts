@@ -100,7 +100,7 @@ export async function startWda(phone: Phone, port = 0) {
         if (!skipsQueue.has(logged.route)) queue = outcome.catch(() => {});
         const [code, value] = await outcome.then(
           (result) => [200, result ?? null] as const,
-          ({ status: failed = 500, error = "unknown error", message }: WdaError) =>
+          ({ status: failed = 500, error = "unknown error", message }: Partial<WdaError>) =>
             [failed, { error, message, traceback: "" }] as const,
         );
         response.writeHead(code, {

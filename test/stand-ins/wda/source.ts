@@ -28,7 +28,7 @@ function valueOf({ type, value, label, field, placeholder }: View) {
   if (type === "StaticText") return value || label;
   if (!textTypes.has(type)) return value;
   const text = field?.text ?? value ?? "";
-  return (type === "SecureTextField" && field ? "•".repeat([...text].length) : text) || placeholder;
+  return (type === "SecureTextField" && field ? "•".repeat(Array.from(text).length) : text) || placeholder;
 }
 
 /** A view's attributes as WebDriverAgent computes them, in the order in which it writes them. */
