@@ -116,6 +116,8 @@ export interface ProtocolEvents {
   "Network.loadingFailed": { requestId: string; timestamp: number; errorText: string; canceled?: boolean };
   "Page.domContentEventFired": { timestamp: number };
   "Page.loadEventFired": { timestamp: number };
+  /** Not sent by every version of WebKit. `delay` is in seconds. */
+  "Page.frameScheduledNavigation": { frameId: string; delay: number };
   "Page.frameNavigated": { frame: ProtocolFrame };
   "Page.frameDetached": { frameId: string };
   "Runtime.executionContextCreated": { context: { id: number; type: string; frameId: string } };

@@ -35,12 +35,15 @@ export interface FrameReading extends Omit<Reading, "gaps"> {
   version: string;
 }
 
-export type InputSort = "tap" | "doubleTap" | "rightTap" | "hover" | "key" | "gesture";
+/** A `blank` tap is kept from the page. */
+export type InputSort = "blank" | "tap" | "doubleTap" | "rightTap" | "hover" | "key" | "gesture";
 
 export interface Receipt {
   received: boolean;
   /** What the tap would have hit in place of its target. It was kept from the page. */
   intercepted?: string;
+  /** After a mouse's drag-and-drop, WebKit takes the button to be down still, and drops the next `pointerdown`. */
+  stuck?: boolean;
 }
 
 export interface Tap {

@@ -18,6 +18,7 @@ export class Incidents {
   #listening = false;
   #acting = false;
   #notes = new Set<string>();
+  readonly #departing = new Set<string>();
   readonly #requests = new Map<string, { label: string; loadsCode: boolean }>();
 
   constructor(
@@ -26,6 +27,7 @@ export class Incidents {
   ) {
     tab.on("document", () => {
       this.#requests.clear();
+      this.#departing.clear();
       this.#listening = this.#acting;
       if (!this.#acting) this.#notes.clear();
     });
@@ -33,11 +35,17 @@ export class Incidents {
       if (source === "javascript" && level === "error") this.#note(`Uncaught ${shorten(text, 300)}`);
     });
     tab.onProtocol("Network.requestWillBeSent", ({ requestId, request, type = "", frameId }) => {
+      if (type === "Document") this.#departing.delete(frameId);
       const isTopDocument = type === "Document" && frameId === tab.frames()[0]?.id;
       if (!this.#acting || !telling.test(type) || isTopDocument || this.#requests.size >= maxTracked) return;
       const label = `${request.method} ${withoutQuery(request.url, tab.url)}`;
       this.#requests.set(requestId, { label, loadsCode: type === "Script" || type === "Document" });
     });
+    tab.onProtocol("Page.frameScheduledNavigation", ({ frameId, delay }) => {
+      if (this.#acting && delay === 0) this.#departing.add(frameId);
+    });
+    tab.onProtocol("Page.frameNavigated", ({ frame }) => this.#departing.delete(frame.id));
+    tab.on("moved", () => this.#departing.clear());
     tab.onProtocol("Network.responseReceived", ({ requestId, response: { status } }) => {
       if (status >= 400) this.#end(requestId, `gave HTTP ${status}`);
     });
@@ -52,7 +60,13 @@ export class Incidents {
     return [...this.#requests.values()].some(({ loadsCode }) => loadsCode);
   }
 
+  /** A script has asked for a navigation whose request has yet to show. */
+  get isDeparting(): boolean {
+    return this.#departing.size > 0;
+  }
+
   begin(): void {
+    this.#departing.clear();
     this.#listening = this.#acting = true;
     for (const request of this.#requests.values()) request.loadsCode = false;
   }

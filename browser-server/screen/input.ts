@@ -80,8 +80,12 @@ export class Input {
       deadline,
     );
     const { durationMs } = gesture;
-    if (this.isReal(gesture.type, options)) await this.#send(gesture, placed, ["gesture"], deadline);
-    else if (gesture.type !== "pinch") {
+    if (this.isReal(gesture.type, options)) {
+      const { stuck } = await this.#send(gesture, placed, ["gesture"], deadline);
+      if (!stuck || gesture.type === "pinch") return;
+      const release = { type: "tap", point: gesture.from, count: 1, button: "left", holdMs: 0 } as const;
+      await this.#send(release, placed, ["blank"], deadline);
+    } else if (gesture.type !== "pinch") {
       const stroke = { from: inward(placed, gesture.from), to: inward(placed, gesture.to), durationMs };
       await this.inPage(placed.frame, gesture.type, [stroke], deadline);
     } else {

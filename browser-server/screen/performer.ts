@@ -40,7 +40,7 @@ export class Performer {
     this.#incidents.begin();
     try {
       await input();
-      if (!this.quiet || tab.navigation.started !== before.started)
+      if (!this.quiet || this.#incidents.isDeparting || tab.navigation.started !== before.started)
         await this.#settle(before, notes, deadline);
     } catch (error) {
       const interrupted =
@@ -80,13 +80,9 @@ export class Performer {
       const outcomes = await this.#settleFrames(leftMs(), documents !== before.documents, deadline);
       notes.push(...outcomes.flatMap((outcome) => outcome?.notes ?? []));
       const isLeaving = (): boolean => navigation.started !== started || navigation.documents !== documents;
-      if (outcomes.some((outcome) => outcome?.leaving)) {
-        await tab.until(
-          () => isLeaving() || this.#incidents.isLoadingCode || tab.hasNotes,
-          deadline,
-          departureMs,
-        );
-      }
+      const follows = outcomes.some((outcome) => outcome?.leaving);
+      const isUnderWay = (): boolean => isLeaving() || this.#incidents.isLoadingCode || tab.hasNotes;
+      await tab.until(() => isUnderWay() || !(follows || this.#incidents.isDeparting), deadline, departureMs);
       if (isLeaving()) continue;
       if (!this.#incidents.isLoadingCode || leftMs() === 0) return;
       await tab.until(() => !this.#incidents.isLoadingCode, deadline, leftMs());

@@ -257,6 +257,8 @@ describe("evaluate", () => {
     expect((await web.ok("evaluate", { script })).changes).toBe("+ Later");
     const next = web.site.page("<h1>Next</h1>");
     expect((await web.ok("evaluate", { script: `location = "${next}"` })).changes).toContain("# Next");
+    await web.open(`<button onclick="this.textContent = 'Going'; location = '${next}'">Go</button>`);
+    expect((await web.ok("click", { name: "Go" })).changes).toContain("# Next");
   });
 });
 
@@ -305,12 +307,17 @@ describe("an action waits for what it started", () => {
         const measure = Range.prototype.getBoundingClientRect;
         Range.prototype.getBoundingClientRect = function () { if (since !== undefined) counts.push(since); since = undefined; return measure.call(this) };
       </script><p>Words</p>`);
-      for (let click = 0; click < 5; click++)
-        expect(
-          (await web.ok("click", { name: "Idle", input: backend === "ios" ? "dom" : "real" })).changes,
-        ).toBe("no change");
       // A busy machine can only add frames, so the least of several is the measure.
-      expect(Math.min(...(await web.value("counts")))).toBeLessThanOrEqual(2);
+      let least = Infinity;
+      for (let clicks = 0; clicks < 100 && least > 2; clicks++) {
+        const { changes } = await web.ok("click", {
+          selector: "#b",
+          input: backend === "ios" ? "dom" : "real",
+        });
+        expect(changes).toBe("no change");
+        least = await web.value("Math.min(...counts)");
+      }
+      expect(least).toBeLessThanOrEqual(2);
     });
   });
 

@@ -16,7 +16,7 @@ import type { FrameSlot } from "../protocol.ts";
 import { isHidden, mention, tapPointOf } from "../read/describe.ts";
 import { slotOf } from "../read/frames.ts";
 import { describeKey } from "../read/lookup.ts";
-import { elementOf } from "../refs/registry.ts";
+import { elementOf, noteActionOn } from "../refs/registry.ts";
 import { finiteAnimations, targetOf } from "../settle/animations.ts";
 
 const longestMoveMs = 1500;
@@ -98,6 +98,7 @@ export async function reach(key: string): Promise<RefNode & { tap: Point }> {
     tap = pointFor(element);
   }
   if (!tap) throw covered(element, centreOf(boxOf(faceOf(element))));
+  noteActionOn(key);
   return { ...describeKey(key, null), tap };
 }
 

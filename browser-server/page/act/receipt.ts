@@ -17,16 +17,27 @@ const longPressMs = 450;
 
 const presses = "pointerdown mousedown pointerup mouseup click dblclick auxclick contextmenu".split(" ");
 const touches = ["touchstart", "touchend", "touchcancel"];
-const others = ["pointercancel", "pointermove", "mousemove", "dragend", "drop", "keydown", "keyup"];
+const others = [
+  "pointercancel",
+  "pointermove",
+  "mousemove",
+  "dragstart",
+  "dragend",
+  "drop",
+  "keydown",
+  "keyup",
+];
 
 class Expectation {
   intercepted?: string;
   received = false;
+  stuck = false;
   readonly done: Promise<void>;
   readonly #listening = new AbortController();
   #finish = (): void => {};
   #timer?: number;
   #pressedAt?: number;
+  #isMouse = false;
   #releases = 0;
   #keysDown = 0;
 
@@ -57,6 +68,8 @@ class Expectation {
       event.preventDefault();
       event.stopImmediatePropagation();
     }
+    if (type === "dragstart") this.stuck = this.#isMouse;
+    if (type === "pointerup" || type === "pointercancel") this.stuck = false;
     if (this.sort !== "gesture") this.#tap(event, this.#pressedAt);
     else if (/^(?:mouseup|dragend|touchend|touchcancel)$/.test(type)) this.#finishIn(0);
     else if (type === "pointerup" || type === "drop") this.#finishIn(lateMouseMs);
@@ -64,6 +77,8 @@ class Expectation {
 
   #press(event: Event): void {
     this.#pressedAt = event.timeStamp;
+    this.#isMouse = (event as PointerEvent).pointerType === "mouse";
+    if (this.sort === "blank") this.intercepted = "nothing";
     if (!this.key) return;
     const { clientX: x, clientY: y } = (event as TouchEvent).touches?.[0] ?? (event as MouseEvent);
     const hit = (event.composedPath()[0] as Element | undefined) ?? null;
@@ -140,5 +155,6 @@ export async function receipt(maxMs: number): Promise<Receipt> {
   await awaited.done;
   stopTimer(timer);
   if (awaited === expected) expectNothing();
-  return { received: awaited.received, intercepted: awaited.intercepted };
+  const { received, intercepted, stuck } = awaited;
+  return { received, intercepted, stuck };
 }

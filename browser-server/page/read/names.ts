@@ -12,6 +12,8 @@ const ligatureFonts = /material-(?:icons|symbols)/;
 
 export const hasWords = (text: string): boolean => /[\p{L}\p{N}]/u.test(text);
 
+export const hasLetters = (text: string): boolean => /\p{L}/u.test(text);
+
 /** Icon fonts' private glyphs mean nothing outside their font. */
 export const cleaned = (text: string): string => tidy(text.replace(glyphs, ""));
 

@@ -2,17 +2,19 @@
 import { attribute, bodyOf, matches, styleOf } from "../builtins.ts";
 import { childrenOf, isElement, isText, parentOf } from "../dom/tree.ts";
 import { editingHosts } from "../dom/widgets.ts";
-import { cleaned, hasWords } from "./names.ts";
+import { cleaned, hasLetters, hasWords } from "./names.ts";
 
 const maxPieces = 12;
 const maxPieceLength = 80;
 const neighboursEachWay = 3;
 const maxClimb = 8;
-const rowMarkup = "li,tr,article,[role=row],[role=listitem]";
+export const rowMarkup = "li,tr,article,[role=row],[role=listitem]";
 /** Buttons' own words are left out: they repeat from row to row, and change as they are used. */
 const unread = `script,style,select,textarea,svg,button,[role=button],${editingHosts}`;
 
 export interface Row {
+  element: Element;
+  neighbours: { element: Element; pieces: string[] }[];
   /** The row's first words, as many as it takes to tell it from its neighbours. */
   key: string[];
   pieces: string[];
@@ -65,7 +67,7 @@ export function neighboursOf(element: Element): Element[] {
   return neighbours;
 }
 
-export const startsWith = (pieces: string[], key: string[]): boolean =>
+const startsWith = (pieces: string[], key: string[]): boolean =>
   key.every((piece, index) => pieces[index] === piece);
 
 /** Remembers what it has read, so make one for each look at the page. */
@@ -114,13 +116,17 @@ export class Rows {
     const known = this.#rows.get(element);
     if (known) return known;
     const pieces = this.#piecesOf(element);
-    const others = neighboursOf(element).map((other) => this.#piecesOf(other));
+    const neighbours = neighboursOf(element).map((other) => ({
+      element: other,
+      pieces: this.#piecesOf(other),
+    }));
+    const others = neighbours.map((other) => other.pieces);
     // A leading number may only be the row's position, so the key runs at least to the first word.
-    let length = pieces.findIndex((piece) => /\p{L}/u.test(piece)) + 1 || pieces.length;
+    let length = pieces.findIndex(hasLetters) + 1 || pieces.length;
     const shared = (): boolean => others.some((other) => startsWith(other, pieces.slice(0, length)));
     while (length < pieces.length && shared()) length++;
     const twin = others.some((other) => other.length === pieces.length && startsWith(other, pieces));
-    const row = { key: pieces.slice(0, length), pieces, twin };
+    const row = { element, neighbours, key: pieces.slice(0, length), pieces, twin };
     this.#rows.set(element, row);
     return row;
   }

@@ -1,7 +1,7 @@
 /** Gives controls the words of their row, where their own names do not tell them apart. */
 import type { ScreenNode } from "../../../core/screen/model.ts";
 import { shorten } from "../../../core/screen/text.ts";
-import { hasWords } from "./names.ts";
+import { hasLetters, hasWords } from "./names.ts";
 import { Rows } from "./rows.ts";
 import type { Found } from "./walk.ts";
 
@@ -34,7 +34,7 @@ export function tellApart(found: Found[]): void {
   let caption = "";
   for (const item of found) {
     const { node } = item;
-    if (node.kind !== "control" && /\p{L}/u.test(node.name)) caption = shorten(node.name, maxCaptionLength);
+    if (node.kind !== "control" && hasLetters(node.name)) caption = shorten(node.name, maxCaptionLength);
     else if (unclear.has(item) && caption) node.row = caption;
   }
 }

@@ -31,6 +31,7 @@ const byElement = new WeakMap<Element, Entry>();
 /** Null for a print that two elements have had at once. */
 const byPrint = new Map<string, Entry | null>();
 let issued = 0;
+let actedOn: Entry | undefined;
 
 const plain: ScreenNode = { kind: "text", role: "text", name: "", depth: 0, box: nowhere, tap: null };
 
@@ -43,12 +44,12 @@ function identityNow(element: Element, knownRole: string | undefined, rows: Rows
 function holder(entry: Entry, rows: Rows): Element | undefined {
   const element = entry.element.deref();
   if (!element?.isConnected || byElement.get(element) !== entry) return undefined;
-  return isSameItem(element, entry.identity, identityNow(element, entry.role, rows), rows)
+  return isSameItem(entry.identity, identityNow(element, entry.role, rows), entry === actedOn)
     ? element
     : undefined;
 }
 
-function bind(entry: Entry, element: Element, identity: Identity): void {
+function bind(entry: Entry, element: Element, identity: Identity, rows: Rows): void {
   if (entry.identity.print !== identity.print && byPrint.get(entry.identity.print) === entry) {
     byPrint.delete(entry.identity.print);
   }
@@ -56,7 +57,8 @@ function bind(entry: Entry, element: Element, identity: Identity): void {
   entry.identity = identity;
   byElement.set(element, entry);
   const rival = byPrint.get(identity.print);
-  byPrint.set(identity.print, identity.twin || (rival !== undefined && rival !== entry) ? null : entry);
+  const isShared = rival === null || (rival && rival !== entry && holder(rival, rows));
+  byPrint.set(identity.print, identity.twin || isShared ? null : entry);
 }
 
 function create(element: Element, identity: Identity): Entry {
@@ -93,11 +95,11 @@ export function assignKeys(found: Found[]): void {
     if (entry?.identity.print !== identity.print) {
       const earlier = identity.twin || !holders.get(identity.print) ? undefined : byPrint.get(identity.print);
       if (earlier && !holder(earlier, rows)) entry = earlier;
-      else if (entry && !isSameItem(element, entry.identity, identity, rows)) entry = undefined;
+      else if (entry && !isSameItem(entry.identity, identity, entry === actedOn)) entry = undefined;
     }
     entry ??= create(element, identity);
     if (node.kind === "control") Object.assign(entry, { role: node.role, row: node.row ?? entry.row });
-    bind(entry, element, identity);
+    bind(entry, element, identity, rows);
     node.ref = entry.key;
   });
 }
@@ -117,7 +119,7 @@ function successor(entry: Entry, rows: Rows): Element | undefined {
     .filter(({ identity }) => identity.print === print);
   const [only] = candidates;
   if (!only || candidates.length > 1 || only.identity.twin) return undefined;
-  bind(entry, only.element, only.identity);
+  bind(entry, only.element, only.identity, rows);
   return only.element;
 }
 
@@ -127,6 +129,10 @@ export function lookUp(key: string): { element: Element; role?: string; row?: st
   const element = entry && (holder(entry, rows) ?? successor(entry, rows));
   if (!element) throw new Failure("stale_ref", "is no longer on the page");
   return { element, role: entry.role, row: entry.row };
+}
+
+export function noteActionOn(key: string): void {
+  actedOn = byKey.get(key);
 }
 
 export const elementOf = (key: string): Element => lookUp(key).element;

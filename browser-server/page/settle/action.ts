@@ -13,7 +13,7 @@ import {
   stopTimer,
 } from "../builtins.ts";
 import { isDrawn, viewBox } from "../dom/geometry.ts";
-import { isElement, liveRoots } from "../dom/tree.ts";
+import { closest, isElement, liveRoots } from "../dom/tree.ts";
 import type { Aftermath } from "../protocol.ts";
 import { mention } from "../read/describe.ts";
 import { allMutations } from "../read/freshness.ts";
@@ -48,6 +48,7 @@ class Action {
   readonly url = location.href;
   readonly events: Event[] = [];
   readonly announced = new Set<Element>();
+  frameAfterClick?: Promise<void>;
   mutated = false;
   /** Some timer, frame callback or response of the action's has run. */
   progressed = false;
@@ -65,14 +66,16 @@ function onMutations(records: MutationRecord[]): void {
     action.mutated = true;
     if (type === "attributes") continue;
     for (const node of [target, ...addedNodes].slice(0, 10)) {
-      const region = (isElement(node) ? node : node.parentElement)?.closest(liveRegions);
+      const region = closest(isElement(node) ? node : node.parentElement, liveRegions);
       if (region) action.announced.add(region);
     }
   }
 }
 
 function onSign(event: Event): void {
-  if (tracking.action !== 0 && action.events.length < 100) action.events.push(event);
+  if (tracking.action === 0 || action.events.length >= 100) return;
+  action.events.push(event);
+  if (event.type === "click") action.frameAfterClick = nextFrame();
 }
 
 function onScroll(): void {
@@ -184,7 +187,7 @@ async function reaction(isFirst: boolean, isAnimating: boolean): Promise<boolean
   action.followsScroll ||= scrolls;
   if (seemsIdle || isAnimating || scrolls || (changed && tracking.observesLayout)) {
     tracking.scrolled = false;
-    await nextFrame();
+    await ((seemsIdle && !scrolls && action.frameAfterClick) || nextFrame());
     // A smooth scroll may skip a frame, and takes one to start.
     if (scrolls && !tracking.scrolled) await nextFrame();
     await queuedTasks();
