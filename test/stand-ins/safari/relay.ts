@@ -11,29 +11,46 @@ const firstOwnId = 1_000_000_000;
 export class Relay extends EventEmitter<{ document: [] }> {
   #client: ((json: string) => void) | undefined;
   #channel: InspectorChannel | undefined;
-  #attaching: Promise<void> | undefined;
   #target: string | undefined;
   #suspended = false;
   /** What waits for the attachment, or for a suspended page to run again. */
-  #held: (() => void)[] = [];
+  readonly #held: (() => void)[] = [];
+  readonly #enabled = new Set<string>();
   #lastOwnId = firstOwnId;
   readonly #ownCalls = new Map<number, (value: any) => void>();
 
-  constructor(private readonly page: DevicePage) {
+  constructor(page: DevicePage) {
     super();
+    page.on("closed", () => this.#abandonOwnCalls());
+    void withDeadline((deadline) => page.attach(deadline)).then((channel) => {
+      this.#channel = channel?.on("message", (json) => this.#fromWebKit(json));
+    });
   }
 
-  /** Each debugger gets a fresh attachment, with no domain enabled. */
   connect(client: (json: string) => void) {
-    this.disconnect();
-    this.#client = client;
-    this.#attach();
+    const connected = () => {
+      this.#client = client;
+      this.#announce({ targetId: this.#target, type: "page" });
+    };
+    // The app, not the page's process, names the targets, so a suspended page has them too.
+    if (this.#target) connected();
+    else this.#whenRunning(connected);
   }
 
+  /** WebKitGTK ignores an attachment that closely follows a detachment, so this only undoes what the debugger set up. */
   disconnect() {
     this.#client = undefined;
-    this.#held = [];
-    this.#detach();
+    this.#whenRunning(() => {
+      const unpause = {
+        id: ++this.#lastOwnId,
+        method: "Target.setPauseOnStart",
+        params: { pauseOnStart: false },
+      };
+      this.#channel!.send(JSON.stringify(unpause));
+      this.#sendOwn(++this.#lastOwnId, "Page.setBootstrapScript", {});
+      for (const domain of this.#enabled) this.#sendOwn(++this.#lastOwnId, `${domain}.disable`, {});
+      this.#enabled.clear();
+    });
   }
 
   setSuspended(suspended: boolean) {
@@ -45,6 +62,7 @@ export class Relay extends EventEmitter<{ document: [] }> {
     this.#whenRunning(() => {
       const { id, method, params } = JSON.parse(json);
       const inner = method === "Target.sendMessageToTarget" && JSON.parse(params.message);
+      if (inner.method?.endsWith(".enable")) this.#enabled.add(inner.method.split(".")[0]);
       if (!missingOnIos.has(inner.method)) return this.#channel!.send(json);
       const error = { code: -32601, message: `'${inner.method}' was not found` };
       const reply = { targetId: params.targetId, message: JSON.stringify({ id: inner.id, error }) };
@@ -55,39 +73,15 @@ export class Relay extends EventEmitter<{ document: [] }> {
 
   /** Gives `undefined` if the page goes away first. Runs before anything that the debugger sends later. */
   evaluate(expression: string): Promise<any> {
-    this.#attach();
     const id = ++this.#lastOwnId;
     const params = { expression, returnByValue: true, doNotPauseOnExceptionsAndMuteConsole: true };
-    const message = JSON.stringify({ id, method: "Runtime.evaluate", params });
-    this.#whenRunning(() => {
-      const wrapper = {
-        id,
-        method: "Target.sendMessageToTarget",
-        params: { targetId: this.#target, message },
-      };
-      this.#channel!.send(JSON.stringify(wrapper));
-    });
+    this.#whenRunning(() => this.#sendOwn(id, "Runtime.evaluate", params));
     return new Promise((resolve) => this.#ownCalls.set(id, resolve));
   }
 
-  #attach() {
-    this.#attaching ??= withDeadline((deadline) => this.page.attach(deadline)).then((channel) => {
-      if (!channel) return;
-      this.#channel = channel.on("message", (json) => this.#fromWebKit(json));
-    });
-  }
-
-  #detach() {
-    this.#abandonOwnCalls();
-    // An attachment that is still under way is as good as new.
-    if (!this.#channel) return;
-    this.#channel.removeAllListeners().close();
-    this.#channel = this.#attaching = this.#target = undefined;
-  }
-
-  #abandonOwnCalls() {
-    for (const resolve of this.#ownCalls.values()) resolve(undefined);
-    this.#ownCalls.clear();
+  #sendOwn(id: number, method: string, params: object) {
+    const wrapped = { targetId: this.#target, message: JSON.stringify({ id, method, params }) };
+    this.#channel!.send(JSON.stringify({ id, method: "Target.sendMessageToTarget", params: wrapped }));
   }
 
   #whenRunning(work: () => void) {
@@ -102,20 +96,26 @@ export class Relay extends EventEmitter<{ document: [] }> {
   #fromWebKit(json: string) {
     const { id, error, method, params } = JSON.parse(json);
     if (id > firstOwnId) return error && this.#settleOwnCall(id, undefined);
+    if (method === "Target.targetCreated") {
+      this.#announce(params.targetInfo);
+      if (!params.targetInfo.isProvisional) this.#retarget(params.targetInfo.targetId);
+      return;
+    }
     if (method === "Target.dispatchMessageFromTarget") {
       const inner = JSON.parse(params.message);
-      if (inner.id > firstOwnId) return this.#settleOwnCall(inner.id, inner.result?.result.value);
+      if (inner.id > firstOwnId) return this.#settleOwnCall(inner.id, inner.result?.result?.value);
       if (inner.method === "Page.frameNavigated" && !inner.params.frame.parentId) this.emit("document");
-    } else if (method === "Target.targetCreated") {
-      const { targetId, isProvisional } = params.targetInfo;
-      const targetInfo = { targetId: `frame-${targetId}`, type: "frame" };
-      this.#client?.(JSON.stringify({ method, params: { targetInfo } }));
-      if (!isProvisional) this.#retarget(targetId);
     } else if (method === "Target.didCommitProvisionalTarget") {
       this.#abandonOwnCalls();
       this.#retarget(params.newTargetId);
     }
     this.#client?.(json);
+  }
+
+  /** From iOS 26, a target for the page's main frame comes first. */
+  #announce(page: { targetId: string | undefined; type: string }) {
+    for (const targetInfo of [{ targetId: `frame-${page.targetId}`, type: "frame" }, page])
+      this.#client?.(JSON.stringify({ method: "Target.targetCreated", params: { targetInfo } }));
   }
 
   #retarget(targetId: string) {
@@ -124,6 +124,10 @@ export class Relay extends EventEmitter<{ document: [] }> {
     this.emit("document");
     this.#held.push(...held);
     this.#flush();
+  }
+
+  #abandonOwnCalls() {
+    for (const id of this.#ownCalls.keys()) this.#settleOwnCall(id, undefined);
   }
 
   #settleOwnCall(id: number, value: unknown) {

@@ -55,7 +55,6 @@ export class WebView {
     this.relay = new Relay(page).on("document", () => void this.#call(() => {}));
     page.on("dialog", (dialog) => this.#showDialog(dialog));
     page.on("dialogClosed", () => this.#withdrawDialog());
-    page.on("closed", () => this.relay.disconnect());
   }
 
   setShown(shown: boolean) {
