@@ -14,6 +14,9 @@ import type { HostMethod, HostParams, HostResult, HostStarted } from "./messages
 import { Processes } from "./processes.ts";
 import { WebKitProfile } from "./profile.ts";
 
+/** The host answers in milliseconds, whatever its pages do. */
+const hostPatienceMs = 20_000;
+
 /** A free port on a loopback address that no page could guess. */
 export async function secretAddress(): Promise<InspectorAddress> {
   const host = [127, randomInt(1, 255), randomInt(256), randomInt(1, 255)].join(".");
@@ -67,9 +70,12 @@ export class Browser {
   async start(deadline: Deadline): Promise<{ profile: WebKitProfile; about: HostStarted; sealed: boolean }> {
     const profile = this.newProfile();
     // The request waits in the pipe, so that the host never waits for ATL, which is busy loading.
-    const page = await this.request("openPage", { profile: profile.id }, deadline);
+    const { id: page } = await profile.openPage({ focus: true }, deadline);
     const { about, socket } = await this.#started;
-    await this.during(Promise.all([socket.listed(page), this.present(page, deadline)]), deadline);
+    await this.during(
+      Promise.all([socket.attachable(page, deadline.signal), this.present(page, deadline)]),
+      deadline,
+    );
     return { profile, about, sealed: await this.request("sealInspector", {}, deadline) };
   }
 
@@ -105,7 +111,11 @@ export class Browser {
     deadline: Deadline,
   ): Promise<HostResult<M>> {
     deadline.check();
-    return this.during(this.#link.request(method, params), deadline);
+    const stuck = setTimeout(() => this.#end("The WebKit host stopped responding"), hostPatienceMs).unref();
+    return this.during(
+      this.#link.request(method, params).finally(() => clearTimeout(stuck)),
+      deadline,
+    );
   }
 
   decide(ticket: number, allow: boolean): void {

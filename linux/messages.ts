@@ -18,7 +18,8 @@ interface OnPage {
 }
 
 export interface HostRequests {
-  openPage(params: { profile: number }): number;
+  /** A profile's first page starts its network process. */
+  openPage(params: { profile: number }): { page: number; networkPid?: number };
   closePage(params: OnPage): void;
   closeProfile(params: { profile: number }): void;
   /** Puts the page under the pointer, and gives it the keyboard. */

@@ -15,6 +15,7 @@ import { isAllowedDomain } from "../core/urls.ts";
 import type { Browser } from "./browser.ts";
 import { PageInput } from "./input/page-input.ts";
 import type { DialogType, PageEvent } from "./messages.ts";
+import type { WebKitProfile } from "./profile.ts";
 
 /** The accepting button is the last, as in Safari. */
 const buttonsOf: Record<DialogType, string[]> = {
@@ -38,26 +39,30 @@ export class WebKitPage extends EventEmitter<PageEvents> implements DevicePage {
   #hasFocus = false;
 
   constructor(
-    private readonly id: number,
-    private readonly browser: Browser,
+    readonly id: number,
+    private readonly profile: WebKitProfile,
     readonly opener?: DevicePage,
   ) {
     super();
-    this.input = new PageInput(id, browser);
+    this.input = new PageInput(id, profile.browser);
     this.#released = new Promise((resolve) => {
       this.release = resolve;
       setTimeout(resolve, opener ? longestHoldMs : 0).unref();
     });
   }
 
+  private get browser(): Browser {
+    return this.profile.browser;
+  }
+
   async attach(deadline: Deadline): Promise<InspectorChannel> {
     const socket = await this.browser.socket();
-    await this.browser.during(socket.listed(this.id, deadline.signal), deadline);
-    return socket.attach(this.id);
+    return this.browser.during(socket.attach(this.id, deadline.signal), deadline);
   }
 
   /** Pages are never suspended, but one that has never been in front does not know that it has the focus. */
   async wake(_probe: PageProbe, deadline: Deadline): Promise<void> {
+    this.profile.check();
     if (this.#hasFocus) return;
     await this.browser.inputQueue.run(deadline, () => this.browser.present(this.id, deadline));
     this.#hasFocus = true;

@@ -42,6 +42,8 @@ export class Processes {
       env: {
         ...process.env,
         XAUTHORITY: authority,
+        // The sandbox leaves a folder here for each process that it starts.
+        XDG_RUNTIME_DIR: this.#scratchFolder,
         WEBKIT_INSPECTOR_SERVER: `${inspector.host}:${inspector.port}`,
         WEBKIT_INSPECTOR_HTTP_SERVER: undefined,
         // Without these, GTK starts D-Bus and accessibility daemons that outlive it.
@@ -73,8 +75,13 @@ export class Processes {
     } catch {
       // All of them have already ended.
     }
-    this.#xvfb.kill();
-    await Promise.all([...this.#exits, rm(this.#scratchFolder, { recursive: true, force: true })]);
+    // Unlike SIGKILL, this lets it remove its socket.
+    this.#xvfb.kill("SIGTERM");
+    this.#xvfb.kill("SIGCONT");
+    await Promise.all([
+      ...this.#exits,
+      rm(this.#scratchFolder, { recursive: true, force: true, maxRetries: 3 }),
+    ]);
   }
 
   #watch(child: ChildProcess, name: string): Promise<string> {

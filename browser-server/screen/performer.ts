@@ -33,7 +33,7 @@ export class Performer {
   async perform(input: () => Promise<void>, deadline: Deadline): Promise<Effects> {
     const { tab, activity } = this;
     const before = { ...tab.navigation };
-    const wasBlocked = tab.dialog !== undefined;
+    const blockedBy = tab.dialog;
     const notes: string[] = [];
     Object.assign(activity, { action: ++actions, frames: new Set() });
     Object.assign(this, { used: undefined, quiet: false });
@@ -42,9 +42,11 @@ export class Performer {
       await input();
       if (!this.quiet || this.#incidents.isDeparting || tab.navigation.started !== before.started)
         await this.#settle(before, notes, deadline);
+      await tab.activity.settled(deadline);
     } catch (error) {
       const interrupted =
-        (hasCode(error, "dialog_open") && !wasBlocked) || (hasCode(error, "not_found") && tab.closed);
+        (hasCode(error, "dialog_open") && tab.dialog !== blockedBy) ||
+        (hasCode(error, "not_found") && tab.closed);
       if (!interrupted || !deadline.mayHaveActed) throw error;
     } finally {
       activity.action = 0;

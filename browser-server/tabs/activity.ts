@@ -17,7 +17,8 @@ export class Activity {
   downloads = 0;
   #downloadsUnderWay = 0;
   #awaitedDownloads = 0;
-  #newPopup: Tab | undefined;
+  #newPopup: { popup: Tab; attached: Promise<unknown> } | undefined;
+  readonly #popupNotes = new WeakMap<Tab, Note>();
   readonly #notes = new Set<Note>();
   #notesDropped = 0;
 
@@ -44,22 +45,38 @@ export class Activity {
     return this.#notes.size > 0;
   }
 
-  popupOpened(popup: Tab): void {
-    this.#newPopup = popup;
-    this.note(() => {
-      const url = shownUrl(popup.navigation.latest.url ?? popup.url);
-      return `Opened tab ${popup.id}${popup.closed ? ", which has closed" : ""}: ${url}`;
-    });
+  popupOpened(popup: Tab, attached: Promise<unknown>): void {
+    this.#newPopup = { popup, attached };
+    const note = (): string => {
+      const opened = `Opened tab ${popup.id}`;
+      if (popup.navigation.documents === 0 && popup.hasNotes)
+        return `${opened}, which is blank. ${popup.takeNotes().join(" ")}`;
+      return `${opened}: ${shownUrl(popup.navigation.latest.url ?? popup.url)}`;
+    };
+    this.#popupNotes.set(popup, note);
+    this.note(note);
+  }
+
+  /** One that came and went unseen is no news, unless it showed a page. */
+  popupClosed(popup: Tab): void {
+    const wasUnheard = this.#notes.delete(this.#popupNotes.get(popup) ?? "");
+    if (!wasUnheard) this.note(`Tab ${popup.id} closed.`);
+    else if (popup.url !== "about:blank") this.note(`A tab opened ${shownUrl(popup.url)}, and closed.`);
   }
 
   /** Waits briefly, and once, so that the notes can name a download's path and a popup's URL. */
   async settled(deadline: Deadline): Promise<void> {
-    const popup = this.#newPopup;
+    const opened = this.#newPopup;
     this.#newPopup = undefined;
-    if (popup) {
-      const hasUrl = (): boolean => popup.navigation.latest.url !== undefined || popup.url !== "about:blank";
+    if (opened) {
+      const { popup, attached } = opened;
+      const hasOutcome = (): boolean => popup.url !== "about:blank" || popup.hasNotes;
+      const outcome = attached.then(() => popup.until(hasOutcome, deadline, longestPopupWaitMs));
       // What befalls the popup is no failure of this tab.
-      await popup.until(hasUrl, deadline, longestPopupWaitMs).catch(() => deadline.check());
+      await deadline.atMost(
+        longestPopupWaitMs,
+        outcome.catch(() => undefined),
+      );
     }
     if (this.#awaitedDownloads === this.downloads) return;
     this.#awaitedDownloads = this.downloads;

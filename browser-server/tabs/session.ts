@@ -53,7 +53,7 @@ export class Session {
   /** Opens its profile on the device, the first time and after a loss. */
   async ready(deadline: Deadline): Promise<void> {
     const loss = this.#unheardLoss;
-    this.lossHeard();
+    this.#unheardLoss = undefined;
     if (loss) throw loss;
     this.#opening ??= this.#open(deadline).catch(async (error: unknown) => {
       await this.#discard();
@@ -62,8 +62,8 @@ export class Session {
     await deadline.race(this.#opening);
   }
 
-  lossHeard(): void {
-    this.#unheardLoss = undefined;
+  lossHeard(loss: AtlError): void {
+    if (loss === this.#unheardLoss) this.#unheardLoss = undefined;
   }
 
   /** The tab with this id, or else the active one, which is opened if there is none. */
@@ -126,8 +126,15 @@ export class Session {
       throw new AtlError("limit_reached", message, "Close some with `closeTab`.");
     }
     this.#tabsOpening++;
-    const page = await this.#profile.openPage({ focus }, deadline).finally(() => this.#tabsOpening--);
-    return this.#adopt(page, hidden);
+    try {
+      return this.#adopt(await this.#profile.openPage({ focus }, deadline), hidden);
+    } catch (error) {
+      const loss = this.#unheardLoss;
+      this.#unheardLoss = undefined;
+      throw loss ?? error;
+    } finally {
+      this.#tabsOpening--;
+    }
   }
 
   #adopt(page: DevicePage, hidden: boolean): Tab {
@@ -149,8 +156,10 @@ export class Session {
       return void inBackground((deadline) => this.#adopt(page, true).close(deadline));
     }
     const popup = this.#adopt(page, false);
-    opener.activity.popupOpened(popup);
-    void inBackground((deadline) => popup.attach(deadline));
+    opener.activity.popupOpened(
+      popup,
+      inBackground((deadline) => popup.attach(deadline)),
+    );
   }
 
   #activate(tab: Tab): void {
@@ -164,7 +173,7 @@ export class Session {
     this.#tabs.delete(tab.page);
     this.#recent = this.#recent.filter((other) => other !== tab);
     const opener = tab.page.opener && this.#tabs.get(tab.page.opener);
-    opener?.note(`Tab ${tab.id} closed.`);
+    opener?.activity.popupClosed(tab);
     if (wasActive && this.active && this.#profile)
       this.hub.events.emit("tab-focused", summaryOf(this.active));
   }

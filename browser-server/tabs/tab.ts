@@ -52,6 +52,8 @@ export class Tab extends EventEmitter<TabEvents> {
   readonly activity: Activity;
   /** Of the document shown, not of one that is being requested. */
   url: string;
+  /** The latest word, from the device's listing or from the page itself, which is sooner. */
+  title: string;
   /** The dialog that is known to be open. */
   dialog: Dialog | undefined;
   /** For the device, which asks while it brings the page forward: so it neither wakes nor recovers the page. */
@@ -68,6 +70,7 @@ export class Tab extends EventEmitter<TabEvents> {
   /** How to reject each script under way, with its frame unless that is the top one. */
   readonly #evaluating = new Map<(error: AtlError) => void, Frame | undefined>();
   #ended: AtlError | undefined;
+  #listedTitle: string;
   #seemedHung = false;
   #dialogsShown = 0;
 
@@ -81,6 +84,7 @@ export class Tab extends EventEmitter<TabEvents> {
     super();
     this.setMaxListeners(0);
     this.url = page.url;
+    this.title = this.#listedTitle = page.title;
     this.activity = new Activity(this);
     this.#attachment = new Attachment(page, session.hub.settings.allowedDomains)
       .on("created", (target) => this.emit("target", target))
@@ -94,10 +98,6 @@ export class Tab extends EventEmitter<TabEvents> {
     page.on("dialogClosed", () => this.#dialogClosed());
     page.on("crashed", () => this.#lose("crashed"));
     page.on("closed", () => this.end(tabClosed(id)));
-  }
-
-  get title(): string {
-    return this.page.title;
   }
 
   get closed(): boolean {
@@ -153,7 +153,7 @@ export class Tab extends EventEmitter<TabEvents> {
     } catch (error) {
       if (hasCode(error, "page_hung")) this.#seemedHung = true;
       if (hasCode(error, "page_crashed")) this.#recovery.heardBy(deadline);
-      if (error === this.#ended) this.session.lossHeard();
+      if (error === this.#ended) this.#endHeard();
       throw error;
     }
   }
@@ -198,7 +198,7 @@ export class Tab extends EventEmitter<TabEvents> {
 
   /** Attaches ahead of any command, so that a page's first requests are seen. */
   async attach(deadline: Deadline): Promise<void> {
-    await this.#attachment.opened(deadline);
+    await this.guard(this.probe.evaluate("0", deadline), deadline);
   }
 
   /** Keeps a sentence for the next `changes`. */
@@ -236,7 +236,7 @@ export class Tab extends EventEmitter<TabEvents> {
 
   async #ready(deadline: Deadline, isLeaving = false): Promise<Target> {
     deadline.check();
-    if (this.#ended) throw this.#ended;
+    if (this.#ended) throw this.#endHeard();
     if (!this.#calls.has(deadline)) this.#calls.set(deadline, this.#beginCall(deadline));
     await this.#calls.get(deadline);
     if (this.#recovery.error) await this.#recovery.run(deadline, isLeaving);
@@ -246,11 +246,17 @@ export class Tab extends EventEmitter<TabEvents> {
     return target;
   }
 
+  /** Why the page has gone, for a caller who is about to be told. */
+  #endHeard(): AtlError | undefined {
+    if (this.#ended) this.session.lossHeard(this.#ended);
+    return this.#ended;
+  }
+
   async #beginCall(deadline: Deadline): Promise<void> {
     this.#navigator.callBegan(deadline);
     await this.page
       .wake(this.probe, deadline)
-      .catch((error: unknown) => Promise.reject(this.#ended ?? error));
+      .catch((error: unknown) => Promise.reject(this.#endHeard() ?? error));
     // On Safari a person, or the native port, may have answered it unseen.
     if (this.dialog && !(await this.page.dialog(deadline))) this.#dialogClosed();
     if (this.#seemedHung && !this.dialog && !this.#recovery.error) await this.#responds(deadline);
@@ -304,6 +310,7 @@ export class Tab extends EventEmitter<TabEvents> {
 
   /** The inspector has no event for `pushState` or a fragment, but the device's listing follows them. */
   #pageChanged(): void {
+    if (this.page.title !== this.#listedTitle) this.title = this.#listedTitle = this.page.title;
     const { target } = this;
     if (!target) this.url = this.#recovery.error ? this.url : this.page.url;
     else if (this.page.url !== this.url) {

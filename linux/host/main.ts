@@ -1,13 +1,16 @@
 /** Runs under gjs, and does what the inspector protocol cannot: tabs, profiles, dialogs and downloads. */
+import Gio from "gi://Gio";
 import GLib from "gi://GLib";
 import Gtk from "gi://Gtk?version=3.0";
 import WebKit from "gi://WebKit2?version=4.1";
 import system from "system";
 import type { HostMethod, HostParams, HostRequest, HostResult } from "../messages.ts";
-import { decide, Page, pages } from "./page.ts";
+import { decide, pages, type Page } from "./page.ts";
 import { linesOf, listen, options, tell } from "./pipe.ts";
-import { closeProfile, contextOf, sandboxed } from "./profiles.ts";
+import { closeProfile, openPage, sandboxed } from "./profiles.ts";
 import { sealInspector } from "./sockets.ts";
+
+const driverList = "__EGL_VENDOR_LIBRARY_FILENAMES";
 
 type Handlers = { [M in HostMethod]: (params: HostParams<M>) => HostResult<M> | Promise<HostResult<M>> };
 
@@ -18,7 +21,7 @@ function pageOf({ page }: { page: number }): Page {
 }
 
 const handlers: Handlers = {
-  openPage: ({ profile }) => new Page(profile, contextOf(profile)).id,
+  openPage: ({ profile }) => openPage(profile),
   closePage: ({ page }) => pages.get(page)?.close(),
   closeProfile: ({ profile }) => closeProfile(profile),
   present: (params) => pageOf(params).window.present(),
@@ -43,8 +46,7 @@ async function serve({ id, method, params }: HostRequest): Promise<void> {
 function leave(): void {
   // A process that is stuck in a script would outlive its connection by ten seconds.
   for (const page of pages.values()) page.view.terminate_web_process();
-  GLib.unlink(GLib.getenv("XAUTHORITY") ?? "");
-  GLib.rmdir(options.scratchFolder);
+  Gio.Subprocess.new(["rm", "-rf", options.scratchFolder], Gio.SubprocessFlags.STDERR_SILENCE);
   system.exit(0);
 }
 
@@ -55,9 +57,11 @@ GLib.setenv("DISPLAY", `:${display}`, true);
 Gtk.init(null);
 Object.assign(Gtk.Settings.get_default(), { gtk_double_click_time: 0, gtk_cursor_blink: false });
 
-// Making any WebKit object starts the inspector's server. Its address is then kept from the web processes.
-new WebKit.UserContentManager();
-GLib.unsetenv("WEBKIT_INSPECTOR_SERVER");
+// The first WebKit object starts the inspector's server and looks for OpenGL drivers. The web processes
+// must not learn the server's address, and need the drivers, which would only cost this one time and memory.
+GLib.setenv(driverList, "", true);
+new WebKit.Settings({});
+for (const name of [driverList, "WEBKIT_INSPECTOR_SERVER"]) GLib.unsetenv(name);
 
 const version = [WebKit.get_major_version(), WebKit.get_minor_version(), WebKit.get_micro_version()];
 tell({ event: "started", display: Number(display), version: version.join("."), sandboxed });

@@ -1,4 +1,6 @@
+import GLib from "gi://GLib";
 import WebKit from "gi://WebKit2?version=4.1";
+import system from "system";
 import type { DialogType } from "../messages.ts";
 import { options, tell } from "./pipe.ts";
 import { PageWindow } from "./window.ts";
@@ -14,6 +16,19 @@ let lastTicket = 0;
 export function decide(ticket: number, allow: boolean): void {
   decisions.get(ticket)?.[allow ? "use" : "ignore"]();
   decisions.delete(ticket);
+}
+
+let collecting = false;
+
+/** A closed page's processes end only once its wrappers are collected, and gjs sees no need to hurry. */
+function collectSoon(): void {
+  if (collecting) return;
+  collecting = true;
+  GLib.timeout_add(GLib.PRIORITY_DEFAULT_IDLE, 100, () => {
+    collecting = false;
+    system.gc();
+    return GLib.SOURCE_REMOVE;
+  });
 }
 
 function newView(origin: WebKit.WebContext | Page): WebKit.WebView {
@@ -41,6 +56,7 @@ export class Page {
   readonly id = ++lastPageId;
   readonly view: WebKit.WebView;
   readonly window: PageWindow;
+  readonly #opener: number | undefined;
   #dialog: WebKit.ScriptDialog | undefined;
   /** A popup's first load waits for ATL, which would otherwise attach too late to see it. */
   #holdNextLoad: boolean;
@@ -51,7 +67,7 @@ export class Page {
   ) {
     const page = this.id;
     const view = (this.view = newView(origin));
-    const opener = origin instanceof Page ? origin.id : undefined;
+    const opener = (this.#opener = origin instanceof Page ? origin.id : undefined);
     this.#holdNextLoad = opener !== undefined;
     pages.set(page, this);
     tell({ event: "opened", page, profile, opener });
@@ -101,6 +117,18 @@ export class Page {
     return item !== null;
   }
 
+  /** Gives the page to report a download on. A popup that was opened only for it closes, as in any browser. */
+  takeDownload(): number {
+    if (
+      this.#opener === undefined ||
+      !pages.has(this.#opener) ||
+      this.view.get_back_forward_list().get_nth_item(0)
+    )
+      return this.id;
+    GLib.idle_add(GLib.PRIORITY_DEFAULT_IDLE, () => (this.close(), GLib.SOURCE_REMOVE));
+    return this.#opener;
+  }
+
   revive(): void {
     this.view.terminate_web_process();
     this.view.load_uri("about:blank");
@@ -111,6 +139,7 @@ export class Page {
     this.answerDialog(false);
     tell({ event: "closed", page: this.id });
     this.window.destroy();
+    collectSoon();
   }
 
   #decidePolicy(decision: WebKit.PolicyDecision, type: number): boolean {

@@ -23,6 +23,7 @@ function refuseNativePopups(view: WebKit.WebView): void {
   view.connect("run-color-chooser", (_view, request) => (request.finish(), true));
   view.connect("authenticate", (_view, request) => (request.cancel(), true));
   view.connect("context-menu", () => true);
+  view.connect("notify::has-tooltip", () => void (view.has_tooltip &&= false));
   view.connect("print", () => true);
   view.connect("grab-notify", hidePopover);
 }

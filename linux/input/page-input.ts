@@ -38,7 +38,9 @@ export class PageInput implements RealInput {
       else if (request.type === "tap") await this.#tap(x, request, deadline);
       else if (request.type === "drag") await this.#drag(x, request, probe, deadline);
       const receipt = received();
-      await deadline.atMost(longestTurnMs, receipt);
+      // X fixes each event's window as it takes it, so only what the host keeps state for needs a longer turn.
+      const isStateful = request.type === "drag" || (request.type === "tap" && request.count === 2);
+      await deadline.atMost(longestTurnMs, Promise.race(isStateful ? [receipt] : [receipt, x.caughtUp()]));
       return { receipt };
     });
     await receipt;

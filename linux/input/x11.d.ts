@@ -15,6 +15,7 @@ declare module "x11" {
 
   export interface Client extends EventEmitter {
     require(extension: "xtest", done: Callback<TestExtension>): void;
+    GetInputFocus(done: Callback<unknown>): void;
     GetKeyboardMapping(firstKeycode: number, count: number, done: Callback<number[][]>): void;
     ChangeKeyboardMapping(firstKeycode: number, keysymsPerKeycode: number, keysyms: number[]): void;
   }

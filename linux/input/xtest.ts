@@ -45,6 +45,11 @@ export class XTest {
     return new XTest(display, test, keyboard);
   }
 
+  /** Resolves when the server has taken all input so far. */
+  caughtUp(): Promise<void> {
+    return new Promise((resolve) => this.display.client.GetInputFocus(() => resolve()));
+  }
+
   move({ x, y }: Point): void {
     const { root } = this.display.screen[0];
     this.test.FakeInput(this.test.MotionNotify, 0, 0, root, Math.round(x), Math.round(y));

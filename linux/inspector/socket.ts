@@ -9,10 +9,19 @@ export interface InspectorAddress {
   port: number;
 }
 
+/**
+ * WebKit puts off a FrontendDidClose, and a Setup that overtakes it is never told the page's target.
+ * By the time that the answer to this has come back, nothing can overtake it.
+ */
+const farewell = JSON.stringify({ id: 0, method: "Target.setPauseOnStart", params: { pauseOnStart: false } });
+/** A page that has crashed or closed gives no answer. */
+const farewellMs = 300;
+
 /** The one connection that carries the inspector protocol for every page. */
-export class InspectorSocket extends EventEmitter<{ listed: []; close: [] }> {
+export class InspectorSocket extends EventEmitter<{ change: []; close: [] }> {
   readonly #socket: Socket;
   readonly #channels = new Map<number, InspectorChannel>();
+  readonly #closing = new Map<number, NodeJS.Timeout>();
   #pages: TargetList = { connection: 0, targets: [] };
 
   constructor(address: InspectorAddress) {
@@ -26,14 +35,16 @@ export class InspectorSocket extends EventEmitter<{ listed: []; close: [] }> {
     this.#send("SetupInspectorClient", Buffer.alloc(1));
   }
 
-  async listed(target: number, signal?: AbortSignal): Promise<void> {
-    while (!this.#pages.targets.some(({ id }) => id === target)) await once(this, "listed", { signal });
+  async attachable(target: number, signal: AbortSignal): Promise<void> {
+    while (!this.#isListed(target) || this.#closing.has(target)) await once(this, "change", { signal });
   }
 
-  /** The page must be listed. */
-  attach(target: number): InspectorChannel {
+  async attach(target: number, signal: AbortSignal): Promise<InspectorChannel> {
     // WebKit crashes on a second Setup of an attached page.
-    this.#channels.get(target)?.close();
+    do {
+      this.#channels.get(target)?.close();
+      await this.attachable(target, signal);
+    } while (this.#channels.has(target));
     const address = { connection: this.#pages.connection, target };
     const isOpen = (): boolean => this.#channels.get(target) === channel;
     const channel: InspectorChannel = Object.assign(new EventEmitter<{ message: [string]; close: [] }>(), {
@@ -43,6 +54,8 @@ export class InspectorSocket extends EventEmitter<{ listed: []; close: [] }> {
       close: (): void => {
         if (!isOpen()) return;
         this.#channels.delete(target);
+        this.#closing.set(target, setTimeout(() => this.#closed(target), farewellMs).unref());
+        this.#send("SendMessageToBackend", encodeAddressed(address, farewell));
         this.#send("FrontendDidClose", encodeAddressed(address));
         channel.emit("close");
       },
@@ -54,6 +67,16 @@ export class InspectorSocket extends EventEmitter<{ listed: []; close: [] }> {
 
   close(): void {
     this.#socket.destroy();
+  }
+
+  #closed(target: number): void {
+    clearTimeout(this.#closing.get(target));
+    this.#closing.delete(target);
+    this.emit("change");
+  }
+
+  #isListed(target: number): boolean {
+    return this.#pages.targets.some(({ id }) => id === target);
   }
 
   #send(name: string, body: Buffer): void {
@@ -69,11 +92,12 @@ export class InspectorSocket extends EventEmitter<{ listed: []; close: [] }> {
     if (name === "SendMessageToFrontend") {
       const { target, text } = decodeAddressed(body);
       this.#channels.get(target)?.emit("message", text);
+      if (this.#closing.has(target) && (JSON.parse(text) as { id?: number }).id === 0) this.#closed(target);
     } else if (name === "SetTargetList") {
       const list = decodeTargetList(body);
       if (!list.targets.some(({ type }) => type === "WebPage")) return;
       this.#pages = list;
-      this.emit("listed");
+      this.emit("change");
     }
   }
 }

@@ -43,3 +43,8 @@ export const environmentOf = (pid: number): Record<string, string> =>
 /** Proportional set size, which counts shared pages once over all processes. */
 export const megabytesOf = (pid: number) =>
   Number(/^Pss:\s+(\d+)/m.exec(read(pid, "smaps_rollup"))?.[1] ?? 0) / 1024;
+
+/** The environment in which SIGUSR2 closes ATL's inspector socket. */
+export const cutsInspectorOnSignal = {
+  NODE_OPTIONS: `--import=${new URL("cut-inspector.js", import.meta.url).href}`,
+};

@@ -29,6 +29,7 @@ export async function whereIs(tab: Tab, deadline: Deadline): Promise<{ url: stri
     .evaluate("`${location.href}\\n${document.title}`", deadline)
     .catch(ignoring("dialog_open", "stale_ref"));
   const [, url = tab.url, title = tab.title] = /^(.*?)\n(.*)$/s.exec(String(asked)) ?? [];
+  tab.title = title;
   return { url: tab.session.hub.passwords.hideInUrl(url), title };
 }
 

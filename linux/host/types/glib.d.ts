@@ -2,6 +2,10 @@
 
 declare const ARGV: string[];
 
+declare class TextDecoder {
+  decode(bytes: Uint8Array): string;
+}
+
 declare interface Signals<Handlers> {
   connect<Name extends keyof Handlers>(
     name: Name,
@@ -12,7 +16,7 @@ declare interface Signals<Handlers> {
 }
 
 declare module "system" {
-  const system: { exit(status: number): never };
+  const system: { exit(status: number): never; gc(): void };
   export default system;
 }
 
@@ -27,11 +31,10 @@ declare module "gi://GLib" {
       run(): void;
     }
     function idle_add(priority: number, work: () => boolean): number;
+    function timeout_add(priority: number, ms: number, work: () => boolean): number;
+    function file_get_contents(path: string): [boolean, Uint8Array];
     function setenv(name: string, value: string, overwrite: boolean): void;
-    function getenv(name: string): string | null;
     function unsetenv(name: string): void;
-    function unlink(path: string): number;
-    function rmdir(path: string): number;
     function mkdir_with_parents(path: string, mode: number): number;
     function file_test(path: string, test: number): boolean;
     function filename_to_uri(path: string, host: null): string;
@@ -85,6 +88,7 @@ declare module "gi://Gtk?version=3.0" {
       "grab-notify"(): void;
     }
     class Widget {
+      has_tooltip: boolean;
       hide(): void;
       grab_focus(): void;
       destroy(): void;

@@ -74,7 +74,7 @@ declare module "gi://WebKit2?version=4.1" {
       "run-color-chooser"(request: { finish(): void }): boolean;
       authenticate(request: { cancel(): void }): boolean;
       "context-menu"(): boolean;
-      "query-tooltip"(): boolean;
+      "notify::has-tooltip"(): void;
       "load-failed"(): boolean;
       print(): boolean;
       "drag-begin"(): void;
