@@ -6,7 +6,7 @@ import { Validator } from "@seriousme/openapi-schema-validator";
 import getPort from "get-port";
 import { countTokens } from "gpt-tokenizer/encoding/o200k_base";
 import sharp from "sharp";
-import { afterAll, beforeAll, beforeEach, describe, expect, test } from "vitest";
+import { afterAll, beforeAll, beforeEach, describe, expect, test, vi } from "vitest";
 import { commands } from "../../catalog/commands.ts";
 import { AtlError, createClient } from "../../client/index.ts";
 import { refOf } from "../support/outline.ts";
@@ -149,13 +149,12 @@ describe("the official MCP client", () => {
 
   test("is told of progress while a call waits for a person", async () => {
     const input = { method: "askHuman", params: { title: "Which size?" } };
-    let asked;
-    await new Promise(
-      (onprogress) =>
-        (asked = mcp.callTool({ name: "command", arguments: input }, undefined, { onprogress })),
-    );
-    await expect.poll(async () => (await user.atl.browser.ok("tasks")).tasks).toHaveLength(1);
-    await user.cli("answer", (await user.atl.browser.ok("tasks")).tasks[0].id, "Large");
+    const onprogress = vi.fn();
+    const asked = mcp.callTool({ name: "command", arguments: input }, undefined, { onprogress });
+    const waiting = async () =>
+      onprogress.mock.calls.length > 0 && (await user.atl.browser.ok("tasks")).tasks[0];
+    const { id } = await vi.waitUntil(waiting, { timeout: 30_000 });
+    await user.cli("answer", id, "Large");
     expect(await asked).toEqual({ content: [{ type: "text", text: "Large" }] });
   });
 

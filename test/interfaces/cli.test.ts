@@ -4,7 +4,7 @@ import getPort from "get-port";
 import sharp from "sharp";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { watchEvents } from "../support/events.ts";
-import { useTerminal } from "./user.ts";
+import { root, useTerminal } from "./user.ts";
 
 const user = useTerminal();
 const atl = user.cli;
@@ -121,10 +121,10 @@ test("answers a question from askHuman", async () => {
   expect(await asked).toBe("4711");
 });
 
-test("starts one server for racing first commands, reports on it and stops it", async () => {
+test("starts one server for racing first commands, finds its token, reports on it and stops it", async () => {
   const [url, nativeUrl] = [await getPort(), await getPort()].map((port) => `http://127.0.0.1:${port}`);
   const home = join(user.folder, "home");
-  const env = { ATL_HOME: home, ATL_URL: url, ATL_NATIVE_URL: nativeUrl };
+  const env = { ATL_HOME: home, ATL_URL: url, ATL_NATIVE_URL: nativeUrl, ATL_TOKEN: "s3cret" };
   const own = (...args: string[]) => user.output("atl", args, { env });
   onTestFinished(() => own("stop").then(() => undefined));
 
@@ -137,6 +137,11 @@ test("starts one server for racing first commands, reports on it and stops it", 
   expect(sum).toMatch(/^2/);
   const { pid } = JSON.parse(await readFile(join(home, "servers", `${new URL(url!).port}.json`), "utf8"));
   expect(await own("status", "--wait")).toContain(`pid ${pid}\nbrowser ${url}: ready, webkit`);
+  const unaided = { env: { ...env, ATL_NATIVE_URL: "", ATL_TOKEN: "" } };
+  expect(await user.output("atl", ["native", "tasks"], unaided)).toBe("tasks: none");
+  const helper = ["-c", `source "${root}/scripts/atl-helper.sh"; atl_cmd getTitle`];
+  expect(await user.output("bash", helper, { env })).toContain('"title":"Shop"');
+  expect((await user.run("bash", helper, unaided)).stdout).toContain('"code":"unauthorized"');
   expect(await own("stop")).toBe("Stopped.");
   expect(await own("stop")).toMatch(/^No ATL runs/);
 });

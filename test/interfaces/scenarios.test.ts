@@ -149,6 +149,11 @@ describe.for(["bash", "zsh"])("the helpers in %s", (shell) => {
     await expectPhoneSizedPng(await readFile(join(user.folder, "settings.png")));
     await sh("atl_swipe right");
     expect(await sh("atl_snapshot")).toContain('"label":"General"');
+    const { elements } = JSON.parse(await sh("atl_snapshot -i")).result;
+    const general = elements.find(({ label }: any) => label === "General");
+    expect(await sh('atl_tapref "$1"', general.ref)).toContain("About");
+    expect(await sh("atl_native_swipe right")).toContain("Airplane Mode");
+    expect(await sh(`atl_tap ${general.tapX} ${general.tapY}`)).toContain("About");
     await sh("atl_closeapp");
     expect(await sh("atl_mode")).toBe("browser");
   });
