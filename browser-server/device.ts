@@ -27,6 +27,8 @@ export interface ProfileEvents {
 
 export interface DeviceProfile extends EventEmitter<ProfileEvents> {
   pages(): DevicePage[];
+  /** Where pages, URLs and titles are announced late, catches up. */
+  refresh?(deadline: Deadline): Promise<void>;
   /** Opens a blank page. */
   openPage(options: { focus: boolean }, deadline: Deadline): Promise<DevicePage>;
   close(): Promise<void>;

@@ -132,6 +132,10 @@ export class Navigator {
 
   async #assign(url: URL, deadline: Deadline): Promise<boolean> {
     const { tab } = this;
+    if (!tab.page.navigate && ["data:", "file:"].includes(url.protocol)) {
+      const message = `This browser navigates by script, and no script may open a ${url.protocol} URL.`;
+      throw new AtlError("unsupported", message, "Serve the page over HTTP.");
+    }
     const href = JSON.stringify(url.href);
     this.tracker.reset();
     const begun = this.#watchForStart(deadline);

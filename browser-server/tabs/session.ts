@@ -50,6 +50,12 @@ export class Session {
     return [...this.#tabs.values()].filter(({ hidden }) => !hidden);
   }
 
+  /** `tabs`, with what the device has yet to announce. */
+  async currentTabs(deadline: Deadline): Promise<Tab[]> {
+    await this.#profile?.refresh?.(deadline);
+    return this.tabs();
+  }
+
   /** Opens its profile on the device, the first time and after a loss. */
   async ready(deadline: Deadline): Promise<void> {
     const loss = this.#unheardLoss;

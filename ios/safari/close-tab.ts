@@ -72,7 +72,7 @@ async function current(
   profile: SafariProfile,
   deadline: Deadline,
 ): Promise<ListedPage | undefined> {
-  await profile.link.refresh(deadline);
+  await profile.refresh(deadline);
   return profile.tabs().find((tab) => tab.id === id);
 }
 

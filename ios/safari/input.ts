@@ -33,7 +33,7 @@ export class RunnerInput implements RealInput {
     await this.page.queue.join(deadline, () => this.#deliver(request, probe, deadline));
     await received();
     // Safari announces a new tab only some time after the input that opened it.
-    await this.page.profile.link.refresh(deadline);
+    await this.page.profile.refresh(deadline);
   }
 
   async #deliver(request: InputRequest, probe: PageProbe, deadline: Deadline): Promise<void> {

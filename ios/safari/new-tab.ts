@@ -12,7 +12,7 @@ import { poll } from "./poll.ts";
 const tabWaitMs = 120_000;
 const blankWaitMs = 5000;
 
-const landingPage = `<!doctype html><script>fetch(location + "/listed").finally(() => location.replace("about:blank"))</script>`;
+const landingPage = `<!doctype html><title>ATL</title><script>fetch(location + "/listed").finally(() => location.replace("about:blank"))</script>`;
 
 /**
  * Opens a blank tab in front, starting Safari if need be. iOS hands Safari only HTTP URLs, so the tab
@@ -40,7 +40,7 @@ export async function openBlankTab(
   try {
     const url = `http://127.0.0.1:${(server.address() as AddressInfo).port}${path}`;
     await (phone.simulator ?? phone.wda).openUrl(url, deadline);
-    const tab = await whenListed(tabWaitMs, (page) => page.url === url);
+    const tab = await whenListed(tabWaitMs, (page) => page.url === url && page.title !== "");
     if (!tab) {
       throw new AtlError(
         "device_error",
@@ -49,7 +49,8 @@ export async function openBlankTab(
       );
     }
     letGo();
-    return (await whenListed(blankWaitMs, (page) => page.id === tab.id && page.url !== url)) ?? tab;
+    // The listed URL changes as a navigation starts, but the title only once it is over.
+    return (await whenListed(blankWaitMs, (page) => page.id === tab.id && page.title !== tab.title)) ?? tab;
   } finally {
     server.close().closeAllConnections();
   }

@@ -144,7 +144,7 @@ export class SafariPage extends EventEmitter<PageEvents> implements DevicePage {
       const message = `This web view of ${this.bundleId} is not on the screen.`;
       throw new AtlError("not_actionable", message, "Go to its screen in the app, on the native port.");
     }
-    await profile.link.refresh(deadline);
+    await profile.refresh(deadline);
     const isSelected = profile.selected === this;
     if (isSelected && (this.#busy || (this.dialogs.open && (await this.dialog(deadline))))) return;
     if (isSelected || (!profile.selected && !listed.appActive)) {

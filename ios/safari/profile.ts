@@ -44,6 +44,10 @@ export class SafariProfile extends EventEmitter<ProfileEvents> implements Device
     return this.link.pages().filter(({ bundleId }) => bundleId === safariBundleId);
   }
 
+  refresh(deadline: Deadline): Promise<void> {
+    return this.link.refresh(deadline);
+  }
+
   /** Safari opens every tab in front. The earlier one comes back when it is next woken. */
   openPage(_options: { focus: boolean }, deadline: Deadline): Promise<SafariPage> {
     return this.#openTab((listed) => new SafariPage(this, listed), deadline);

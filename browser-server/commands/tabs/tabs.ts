@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { nothing } from "../../../core/command.ts";
+import type { Deadline } from "../../../core/deadline.ts";
 import { AtlError } from "../../../core/errors.ts";
 import { openableUrl } from "../../../core/urls.ts";
 import { summaryOf } from "../../tabs/announce.ts";
@@ -23,11 +24,10 @@ const tabList = z.array(
 
 const chosenTab = z.string().max(200).describe("As `listTabs` gives it.");
 
-function listOf(session: Session): z.input<typeof tabList> {
+async function listOf(session: Session, deadline: Deadline): Promise<z.input<typeof tabList>> {
+  const tabs = await session.currentTabs(deadline);
   const { active } = session;
-  return session
-    .tabs()
-    .map((tab) => ({ ...summaryOf(tab), active: tab === active, bundleId: tab.page.bundleId }));
+  return tabs.map((tab) => ({ ...summaryOf(tab), active: tab === active, bundleId: tab.page.bundleId }));
 }
 
 export const openTab = definePortCommand({
@@ -64,7 +64,7 @@ export const listTabs = definePortCommand({
   result: z.object({ tabs: tabList }),
   readOnly: true,
   run: async ({ port, address, deadline }) => ({
-    tabs: listOf(await port.session(address.session, deadline)),
+    tabs: await listOf(await port.session(address.session, deadline), deadline),
   }),
 });
 
@@ -90,7 +90,7 @@ export const closeTab = definePortCommand({
     const tab = await port.tab(address, deadline);
     hub.locks.check(tab.id, agent);
     await tab.close(deadline);
-    return { closed: tab.id, tabs: listOf(tab.session) };
+    return { closed: tab.id, tabs: await listOf(tab.session, deadline) };
   },
 });
 
@@ -111,6 +111,13 @@ export const context = defineCommand({
     const { title, scroll = { x: 0, y: 0, height: 0 } } = await screen.read({ scope: "screen" }, deadline);
     const start = `(document.body?.innerText ?? "").trim().slice(0, ${contextChars})`;
     const text = String(await tab.evaluate(start, deadline));
-    return { ...summaryOf(tab), title, scroll, text, session: tab.session.name, tabs: listOf(tab.session) };
+    return {
+      ...summaryOf(tab),
+      title,
+      scroll,
+      text,
+      session: tab.session.name,
+      tabs: await listOf(tab.session, deadline),
+    };
   },
 });
