@@ -7,6 +7,8 @@ export const backend = process.env.ATL_TEST_BACKEND === "ios" ? "ios" : "webkit"
 
 /** Starts ATL on the backend under test. */
 export async function startBrowser(options: StartOptions = {}): Promise<TestAtl> {
+  if (process.env.ATL_TEST_SIMULATOR)
+    return (await import("../simulator/start.ts")).startOnSimulator(options);
   if (backend === "ios") return (await import("./ios.ts")).startOnIos(options);
   return startAtl({ ...options, args: ["--backend", "webkit", ...(options.args ?? [])] });
 }
