@@ -5,8 +5,9 @@ export function eventsCommand(): Command {
   return new Command("events")
     .argument("[types...]", "only these, such as `navigation` and `command`")
     .action(async (types: string[]) => {
-      for await (const event of await (await connect()).browser.events()) {
-        if (!process.stdout.writable) return;
+      const events = await (await connect()).browser.events();
+      process.stdout.on("error", () => events.close());
+      for await (const event of events) {
         if (types.length === 0 || types.includes(event.type)) console.log(JSON.stringify(event));
       }
     });

@@ -2,7 +2,7 @@ import { readFile, writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import getPort from "get-port";
 import sharp from "sharp";
-import { describe, expect, onTestFinished, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { watchEvents } from "../support/events.ts";
 import { root, useTerminal } from "./user.ts";
 
@@ -29,7 +29,7 @@ describe("output", () => {
       success: true,
       result: { title: "Cart" },
     });
-    const { stdout, exitCode } = await attempt("gotoo", "--json");
+    const { stdout, exitCode } = await attempt("--json", "gotoo");
     expect(JSON.parse(stdout)).toMatchObject({ success: false, code: "unknown_method" });
     expect(exitCode).toBe(1);
   });
@@ -50,6 +50,7 @@ describe("output", () => {
   test.for([
     [["clik"], /^unknown_method: .*\n.*"click"/],
     [["click", "e1", "--timout", "1"], /^bad_request: .*\n.*--timeout/],
+    [["--timeout", "1", "click", "e1"], /^bad_request: --timeout comes before/],
     [["tap", "left", "3"], /^bad_request: "x" must be number/],
     [["fill", "Email"], /^bad_request: [^]*Usage: atl fill TARGET VALUE/],
     [["captureJPEG", "page.png"], /^bad_request: page.png would hold a JPEG/],
@@ -109,6 +110,13 @@ describe("batch", () => {
     expect(stderr).toMatch(/^unknown_method: Line 2/);
     expect(await user.value("document.body.innerText")).not.toContain("Thank you");
   });
+});
+
+test("prints events until its reader leaves", async () => {
+  let printed;
+  const reading = user.output("sh", ["-c", "atl events command | head -1"]).then((text) => (printed = text));
+  await vi.waitUntil(() => user.atl.browser.ok("getURL").then(() => printed), { timeout: 30_000 });
+  expect(JSON.parse(await reading)).toMatchObject({ type: "command", method: "getURL" });
 });
 
 test("answers a question from askHuman", async () => {
