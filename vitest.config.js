@@ -34,7 +34,7 @@ export default defineConfig({
         },
       },
       ...onlyWhenNamed
-        .filter(({ name }) => process.argv.some((word) => word.includes(name)))
+        .filter(({ name }) => process.argv.slice(2).some((word) => word.includes(name)))
         .map((project) => ({ test: { ...test, ...project } })),
     ],
   },

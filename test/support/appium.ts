@@ -67,5 +67,3 @@ export async function startAppium({ logLevel = "info" } = {}) {
     },
   };
 }
-
-export type TestAppium = Awaited<ReturnType<typeof startAppium>>;
