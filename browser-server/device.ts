@@ -42,6 +42,8 @@ export interface PageEvents {
   download: [{ url: string; path: string; error?: string }];
   /** The device stopped a page or frame from loading this URL, as its domain is not allowed. */
   refused: [url: string];
+  /** The page asked for too many windows. */
+  popupBlocked: [];
   /** `url` or `title` changed. */
   changed: [];
   /** Its process ended. The channel is dead until `revive` and a new `attach`. */

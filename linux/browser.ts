@@ -51,7 +51,7 @@ export class Browser {
     this.#processes = new Processes(address, {
       downloadFolder: join(settings.home, "downloads"),
       vetNavigations: settings.allowedDomains.length > 0,
-      maxPages: 2 * limits.tabs,
+      maxPages: limits.tabs,
     });
     this.#link = new HostLink(this.#processes.host).on("page", (event) => {
       for (const profile of this.#profiles.values()) profile.receive(event);

@@ -9,6 +9,7 @@ export interface HostOptions {
   downloadFolder: string;
   /** Ask ATL before each page or frame loads. */
   vetNavigations: boolean;
+  /** A profile with this many pages gets no more popups. */
   maxPages: number;
 }
 
@@ -64,7 +65,7 @@ export type PageEvent = OnPage &
     | { event: "dialog"; type: DialogType; text: string }
     | { event: "downloading"; url: string }
     | { event: "download"; url: string; path: string; error?: string }
-    | { event: "dialogClosed" | "crashed" | "closed" }
+    | { event: "dialogClosed" | "popupBlocked" | "crashed" | "closed" }
   );
 
 export interface HostStarted {

@@ -24,6 +24,7 @@ export class Activity {
 
   constructor(private readonly tab: Tab) {
     const begun = new Map<string, string>();
+    tab.page.on("popupBlocked", () => this.popupBlocked());
     tab.page.on("downloading", (url) => {
       this.downloads++;
       this.#downloadsUnderWay++;
@@ -55,6 +56,10 @@ export class Activity {
     };
     this.#popupNotes.set(popup, note);
     this.note(note);
+  }
+
+  popupBlocked(): void {
+    this.note("Blocked a popup: the page opens too many, or the session has no room for more tabs.");
   }
 
   /** One that came and went unseen is no news, unless it showed a page. */

@@ -158,7 +158,7 @@ export class Session {
     const opener = page.opener && this.#tabs.get(page.opener);
     if (!opener) return void this.#adopt(page, false);
     if (opener.hidden || this.tabs().length >= limits.tabs) {
-      opener.note(`Closed a popup: a session holds at most ${limits.tabs} tabs.`);
+      opener.activity.popupBlocked();
       return void inBackground((deadline) => this.#adopt(page, true).close(deadline));
     }
     const popup = this.#adopt(page, false);

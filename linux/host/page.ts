@@ -7,6 +7,10 @@ import { PageWindow } from "./window.ts";
 
 const dialogTypes = ["alert", "confirm", "prompt", "beforeunload"] as const satisfies DialogType[];
 
+/** Popups that follow each other this closely come from one script. */
+const burstGapMs = 50;
+const longestBurst = 5;
+
 export const pages = new Map<number, Page>();
 let lastPageId = 0;
 
@@ -60,6 +64,8 @@ export class Page {
   #dialog: WebKit.ScriptDialog | undefined;
   /** A popup's first load waits for ATL, which would otherwise attach too late to see it. */
   #holdNextLoad: boolean;
+  #burst = 0;
+  #lastPopupAt = 0;
 
   constructor(
     readonly profile: number,
@@ -91,7 +97,7 @@ export class Page {
       });
       return true;
     });
-    view.connect("create", () => (pages.size < options.maxPages ? new Page(profile, this).view : null));
+    view.connect("create", () => this.#openPopup());
     view.connect("close", () => this.close());
     view.connect("web-process-terminated", () => {
       this.answerDialog(false);
@@ -140,6 +146,17 @@ export class Page {
     tell({ event: "closed", page: this.id });
     this.window.destroy();
     collectSoon();
+  }
+
+  /** WebKitGTK lets one click open any number of windows. */
+  #openPopup(): WebKit.WebView | null {
+    this.#burst = Date.now() - this.#lastPopupAt < burstGapMs ? this.#burst + 1 : 1;
+    const siblings = [...pages.values()].filter(({ profile }) => profile === this.profile);
+    const isAllowed = this.#burst <= longestBurst && siblings.length < options.maxPages;
+    const view = isAllowed ? new Page(this.profile, this).view : null;
+    if (!isAllowed) tell({ event: "popupBlocked", page: this.id });
+    this.#lastPopupAt = Date.now();
+    return view;
   }
 
   #decidePolicy(decision: WebKit.PolicyDecision, type: number): boolean {

@@ -119,8 +119,8 @@ describe("a storm", () => {
   });
 
   test("of popups is cut off", async () => {
-    await open(`<button onclick="for (let i = 0; i < 500; i++) window.open('about:blank')">Storm</button>`);
-    await ok("click", { name: "Storm" });
+    await open(`<button onclick="for (let i = 0; i < 500; i++) window.open(location)">Storm</button>`);
+    expect((await ok("click", { name: "Storm" })).changes).toContain("Blocked a popup");
     const { tabs } = await ok("listTabs");
     expect(tabs.length).toBeGreaterThan(1);
     expect(tabs.length).toBeLessThanOrEqual(50);
