@@ -139,7 +139,9 @@ export class Navigator {
     const href = JSON.stringify(url.href);
     this.tracker.reset();
     const begun = this.#watchForStart(deadline);
-    const script = `location.href = ${href}; location.href === ${href}`;
+    // Safari lets a script close a tab that has one history entry, which spares a trip to its tab overview.
+    const method = tab.hidden || tab.url === "about:blank" ? "replace" : "assign";
+    const script = `location.${method}(${href}); location.href === ${href}`;
     const isThere = await tab.evaluate(script, deadline, { userGesture: true }).catch(ignoreDocumentGone);
     if (url.protocol === "javascript:" || (isThere === true && url.href.includes("#"))) return false;
     if (await begun()) return true;

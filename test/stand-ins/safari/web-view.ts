@@ -126,8 +126,9 @@ export class WebView {
     if (this.surveyed.editing) await this.#call((own) => void (own.touched = false));
   }
 
+  /** In place of WebKitGTK's blank page, which a new tab on iOS does not have in its history. */
   async load(url: string) {
-    await withDeadline((deadline) => this.page.navigate!(new URL(url), deadline));
+    await this.relay.evaluate(`location.replace(${JSON.stringify(url)})`);
   }
 
   async close() {
