@@ -6,12 +6,15 @@ import { Queue } from "../../core/queue.ts";
 import type { Session } from "../tabs/session.ts";
 import type { Tab } from "../tabs/tab.ts";
 import { isSentTo } from "./cookie.ts";
-import { PageCookies, PageStorage } from "./page-state.ts";
-import { distinct, readState, writeState } from "./session-state.ts";
+import { pathsOf, placeAt, placesOf, type Place } from "./places.ts";
+import { joined, knownPlaces, noteOpenPages, stateAt, writeState } from "./session-state.ts";
 import { formatState, isWebUrl, parseState, type State } from "./state-file.ts";
+import { storesOf, visitEach } from "./visit.ts";
 
 const checkpointDelayMs = 1000;
 const checkpointLimitMs = 5000;
+/** Of a save's time, this share may go to reading; the rest is for writing what was read. */
+const readingShare = 0.8;
 
 /** The file in which a named session's cookies and storage outlive the browser. */
 export class KeptLogin {
@@ -27,19 +30,35 @@ export class KeptLogin {
 
   /** Fails if the file is damaged, and so leaves it as it is. */
   static async restore(session: Session, deadline: Deadline): Promise<KeptLogin> {
-    const login = new KeptLogin(session, join(session.hub.settings.home, "sessions", `${session.name}.json`));
-    const text = await new Files(session.hub.settings.home, { confined: false })
-      .readText(login.path)
-      .catch(ignoring("not_found"));
+    const { home } = session.hub.settings;
+    const login = new KeptLogin(session, join(home, "sessions", `${session.name}.json`));
+    const text = await new Files(home, { confined: false }).readText(login.path).catch(ignoring("not_found"));
     if (text === undefined) return login;
     login.#state = parseState(text, login.path).state;
     await writeState(session, login.#state, deadline);
+    for (const place of placesOf(session).all) place.unsaved = false;
     return login;
   }
 
+  /** Reads the latest places first. If time runs out or the browser fails, the others keep what the file had. */
   async save(deadline: Deadline): Promise<void> {
     const { session } = this;
-    await this.#turns.run(deadline, async () => this.#store(await readState(session, deadline)));
+    await this.#turns.run(deadline, async () => {
+      const reading = new Deadline(deadline.remainingMs * readingShare);
+      const found = new Map<Place, State>();
+      const places = knownPlaces(session).filter(({ unsaved }) => unsaved);
+      try {
+        await visitEach(session, places.reverse(), reading, async (visit) => {
+          found.set(visit.place, await stateAt(visit));
+          visit.place.unsaved = false;
+        });
+      } finally {
+        reading.release();
+        // The pages that are open can go on to change their own.
+        noteOpenPages(session);
+        await this.#store(found);
+      }
+    });
   }
 
   /** Soon saves what this tab can see, so that a crash loses little. No helper tab disturbs the screen. */
@@ -50,38 +69,40 @@ export class KeptLogin {
       const deadline = new Deadline(checkpointLimitMs);
       this.#due.delete(tab);
       void this.#turns
-        .run(deadline, () => this.#mergeFrom(tab, deadline))
+        .run(deadline, () => this.#saveFrom(tab, deadline))
         .catch(ignoring("timeout"))
         .catch((error: unknown) => tab.note(`The session's login was not saved: ${messageOf(error)}`))
         .finally(() => deadline.release());
     }, checkpointDelayMs).unref();
   }
 
-  async #mergeFrom(tab: Tab, deadline: Deadline): Promise<void> {
-    const { target } = tab;
-    if (!target || tab.closed || tab.dialog || !isWebUrl(tab.url)) return;
-    const url = new URL(tab.url);
+  async #saveFrom(tab: Tab, deadline: Deadline): Promise<void> {
+    const { target, url } = tab;
+    if (!target || tab.closed || tab.dialog || !isWebUrl(url)) return;
+    const { origin, pathname } = new URL(url);
+    const place = placeAt(origin, [pathname]);
     // Past the tab, which would bring a suspended page forward.
     const page: Pick<Tab, "send"> = { send: (method, params) => deadline.race(target.send(method, params)) };
-    const seen = await Promise.all([
-      new PageCookies(page, url.hostname, deadline).read(),
-      new PageStorage(page, url.origin, "local", deadline).read(),
-    ]).catch(() => undefined);
+    const found = await stateAt(storesOf(page, place, deadline)).catch(() => undefined);
     // A page that is busy or leaving has nothing to add; the next load brings another checkpoint.
-    if (!seen) return;
-    const [cookies, localStorage] = seen;
-    const unseen = this.#state.cookies.filter((cookie) => !isSentTo(cookie, url));
-    const others = this.#state.origins.filter(({ origin }) => origin !== url.origin);
-    await this.#store({
-      cookies: distinct([...unseen, ...cookies]),
-      origins: localStorage.length > 0 ? [...others, { origin: url.origin, localStorage }] : others,
-    });
+    if (!found || tab.url !== url) return;
+    await this.#store(new Map([[place, found]]));
   }
 
-  async #store(state: State): Promise<void> {
-    const text = formatState(state);
+  /** Puts what was found at each place in place of what the file had there. */
+  async #store(found: Map<Place, State>): Promise<void> {
+    const places = [...found.keys()];
+    const origins = new Set(places.map(({ origin }) => origin));
+    const urls = places.flatMap((place) =>
+      pathsOf(place).map((pathname) => Object.assign(new URL(place.origin), { pathname })),
+    );
+    const elsewhere = {
+      cookies: this.#state.cookies.filter((cookie) => !urls.some((url) => isSentTo(cookie, url))),
+      origins: this.#state.origins.filter(({ origin }) => !origins.has(origin)),
+    };
+    this.#state = joined([elsewhere, ...found.values()]);
+    const text = formatState(this.#state);
     if (text !== this.#written) await writeAtomically(this.path, text);
-    this.#state = state;
     this.#written = text;
   }
 }

@@ -61,8 +61,8 @@ export class PageCookies {
       .map((cookie) => skip(cookie, "the browser did not keep it"));
   }
 
-  /** Gives how many went. */
-  async delete(chosen: (cookie: Cookie) => boolean): Promise<number> {
+  /** Gives the cookies that went. */
+  async delete(chosen: (cookie: Cookie) => boolean): Promise<Cookie[]> {
     const before = await this.read();
     let left = before;
     // WebKit deletes by name and URL, so it may hit a namesake first, or as well.
@@ -82,7 +82,7 @@ export class PageCookies {
     }
     const kept = new Set(left.map(keyOf));
     await this.write(before.filter((cookie) => !chosen(cookie) && !kept.has(keyOf(cookie))));
-    return before.filter(chosen).length;
+    return before.filter(chosen);
   }
 
   #set({ expires, domain, ...rest }: Cookie): Promise<unknown> {
@@ -126,6 +126,9 @@ export class PageStorage {
   async write(items: StorageItem[]): Promise<string[]> {
     if (items.length === 0) return [];
     this.deadline.acting();
+    // Unless the page holds the storage open, WebKit loads all of it again for each item.
+    const area = this.#storageId.isLocalStorage ? "localStorage" : "sessionStorage";
+    await this.tab.send("Runtime.evaluate", { expression: `${area}.length` }, this.deadline);
     const wanted = new Map(items.map(({ name, value }) => [name, value]));
     await Promise.all(
       Array.from(wanted, ([key, value]) =>

@@ -12,6 +12,8 @@ export interface Place {
   readonly cookiePaths: Set<string>;
   /** Paths of the latest pages, whose scripts may have set cookies unseen. */
   readonly pagePaths: Set<string>;
+  /** Whether it may hold what a named session's file does not. */
+  unsaved: boolean;
 }
 
 const maxOrigins = 5000;
@@ -27,7 +29,7 @@ function addRecent(paths: Set<string>, path: string, max: number): void {
 }
 
 export function placeAt(origin: string, cookiePaths: string[] = []): Place {
-  return { origin, cookiePaths: new Set(cookiePaths), pagePaths: new Set() };
+  return { origin, cookiePaths: new Set(cookiePaths), pagePaths: new Set(), unsaved: true };
 }
 
 export function pathsOf({ cookiePaths, pagePaths }: Place): string[] {
@@ -37,24 +39,31 @@ export function pathsOf({ cookiePaths, pagePaths }: Place): string[] {
 /** WebKit's inspector cannot list a cookie jar, only look up URLs in it. These are the URLs to look up. */
 export class Places {
   readonly #byOrigin = new Map<string, Place>();
+  /** Each host's latest origin. */
+  readonly #byHost = new Map<string, string>();
 
+  /** The latest last. */
   get all(): Place[] {
     return [...this.#byOrigin.values()];
   }
 
+  /** Notes that something happens at an origin. */
   at(origin: string): Place {
     const place = this.#byOrigin.get(origin) ?? placeAt(origin);
+    place.unsaved = true;
     this.#byOrigin.delete(origin);
     this.#byOrigin.set(origin, place);
-    for (const oldest of this.#byOrigin.keys()) {
+    this.#byHost.set(new URL(origin).hostname, origin);
+    for (const oldest of this.#byOrigin.values()) {
       if (this.#byOrigin.size <= maxOrigins) break;
-      this.#byOrigin.delete(oldest);
+      this.forget(oldest);
     }
     return place;
   }
 
   forget({ origin }: Place): void {
     this.#byOrigin.delete(origin);
+    this.#byHost.delete(new URL(origin).hostname);
   }
 
   sawPage(url: string): void {
@@ -76,20 +85,13 @@ export class Places {
     return true;
   }
 
-  /** The origin at which each of these cookies can be set and seen. Cookies ignore the port. */
-  homesOf(cookies: Cookie[]): Map<string, Cookie[]> {
-    const origins = new Map(this.all.map(({ origin }) => [new URL(origin).hostname, origin]));
-    const homes = new Map<string, Cookie[]>();
-    for (const cookie of cookies) {
-      const known = origins.get(hostOf(cookie));
-      const origin =
-        known && (!cookie.secure || known.startsWith("https:")) ? known : `https://${hostOf(cookie)}`;
-      addRecent(this.at(origin).cookiePaths, cookie.path, maxCookiePaths);
-      const together = homes.get(origin) ?? [];
-      together.push(cookie);
-      homes.set(origin, together);
-    }
-    return homes;
+  /** Gives the origin at which the cookie can be set and seen. Cookies ignore the port. */
+  sawCookie(cookie: Cookie): string {
+    const known = this.#byHost.get(hostOf(cookie));
+    const origin =
+      known && (!cookie.secure || known.startsWith("https:")) ? known : `https://${hostOf(cookie)}`;
+    addRecent(this.at(origin).cookiePaths, cookie.path, maxCookiePaths);
+    return origin;
   }
 }
 

@@ -1,42 +1,50 @@
 import type { Deadline } from "../../core/deadline.ts";
 import { ignoring } from "../../core/errors.ts";
 import { shorten } from "../../core/screen/text.ts";
+import { groupBy } from "../devtools/group-by.ts";
 import type { Session } from "../tabs/session.ts";
 import { keyOf, skip, type Cookie, type Skipped } from "./cookie.ts";
 import { PageStorage } from "./page-state.ts";
 import { placeAt, placesOf, type Place } from "./places.ts";
 import { isWebUrl, type State } from "./state-file.ts";
-import { mayVisit, visitEach, visitInHelper } from "./visit.ts";
+import { mayVisit, visitEach, visitInHelper, type Visit } from "./visit.ts";
 
 const sum = (counts: number[]): number => counts.reduce((total, count) => total + count, 0);
 
-export function distinct(cookies: Cookie[]): Cookie[] {
+function distinct(cookies: Cookie[]): Cookie[] {
   return [...new Map(cookies.map((cookie) => [keyOf(cookie), cookie])).values()];
 }
 
 /** Tabs that were open before ATL attached, or that moved by `pushState`, count too. */
+export function noteOpenPages(session: Session): void {
+  for (const { url } of session.tabs()) placesOf(session).sawPage(url);
+}
+
 export function knownPlaces(session: Session): Place[] {
-  const places = placesOf(session);
-  for (const { url } of session.tabs()) places.sawPage(url);
-  return places.all;
+  noteOpenPages(session);
+  return placesOf(session).all;
 }
 
 export async function readCookies(session: Session, places: Place[], deadline: Deadline): Promise<Cookie[]> {
   return distinct((await visitEach(session, places, deadline, ({ cookies }) => cookies.read())).flat());
 }
 
-export async function readState(session: Session, deadline: Deadline): Promise<State> {
-  const found = await visitEach(session, knownPlaces(session), deadline, async (visit) => {
-    const [cookies, localStorage] = await Promise.all([visit.cookies.read(), visit.storage.read()]);
-    return {
-      cookies,
-      origins: localStorage.length > 0 ? [{ origin: visit.place.origin, localStorage }] : [],
-    };
-  });
+/** What one place holds. */
+export async function stateAt({ place, cookies, storage }: Omit<Visit, "tab">): Promise<State> {
+  const [seen, localStorage] = await Promise.all([cookies.read(), storage.read()]);
+  return { cookies: seen, origins: localStorage.length > 0 ? [{ origin: place.origin, localStorage }] : [] };
+}
+
+/** Of two cookies with one key, the later stays. */
+export function joined(states: State[]): State {
   return {
-    cookies: distinct(found.flatMap(({ cookies }) => cookies)),
-    origins: found.flatMap(({ origins }) => origins),
+    cookies: distinct(states.flatMap(({ cookies }) => cookies)),
+    origins: states.flatMap(({ origins }) => origins),
   };
+}
+
+export async function readState(session: Session, deadline: Deadline): Promise<State> {
+  return joined(await visitEach(session, knownPlaces(session), deadline, stateAt));
 }
 
 interface Written {
@@ -51,7 +59,7 @@ export async function writeState(session: Session, state: State, deadline: Deadl
   const items = new Map(
     state.origins.map(({ origin, localStorage }) => [known.at(origin).origin, localStorage]),
   );
-  const homes = known.homesOf(state.cookies);
+  const homes = groupBy(state.cookies, (cookie) => known.sawCookie(cookie));
   const cookiesAt = (origin: string): Cookie[] => homes.get(origin) ?? [];
   const origins = [...new Set([...items.keys(), ...homes.keys()])];
   const barred = origins
@@ -93,7 +101,11 @@ export async function deleteCookiesWhere(
   chosen: (cookie: Cookie) => boolean,
   deadline: Deadline,
 ): Promise<number> {
-  return sum(await visitEach(session, places, deadline, ({ cookies }) => cookies.delete(chosen)));
+  const deleted = (
+    await visitEach(session, places, deadline, ({ cookies }) => cookies.delete(chosen))
+  ).flat();
+  for (const cookie of deleted) placesOf(session).sawCookie(cookie);
+  return deleted.length;
 }
 
 // A database that an open page holds is deleted as soon as that page lets go of it.
@@ -110,11 +122,12 @@ export async function eraseState(session: Session, deadline: Deadline): Promise<
     await visit.storage.clear();
     await visit.tab.evaluate(clearOtherStores, deadline);
     const deleted = await visit.cookies.delete(() => true);
-    placesOf(session).forget(visit.place);
-    return deleted;
+    visit.place.unsaved = true;
+    if (session.ephemeral) placesOf(session).forget(visit.place);
+    return deleted.length;
   });
+  noteOpenPages(session);
   for (const tab of session.tabs().filter(({ url }) => isWebUrl(url))) {
-    placesOf(session).sawPage(tab.url);
     // An error page has no storage under the URL that it shows.
     await new PageStorage(tab, new URL(tab.url).origin, "session", deadline)
       .clear()

@@ -31,9 +31,9 @@ export function mayVisit({ hub }: Session, origin: string): boolean {
   return isAllowedDomain(new URL(origin), hub.settings.allowedDomains);
 }
 
-function visitOf(tab: Tab, place: Place, deadline: Deadline): Visit {
+export function storesOf(tab: Pick<Tab, "send">, place: Place, deadline: Deadline): Omit<Visit, "tab"> {
   const cookies = new PageCookies(tab, new URL(place.origin).hostname, deadline);
-  return { place, tab, cookies, storage: new PageStorage(tab, place.origin, "local", deadline) };
+  return { place, cookies, storage: new PageStorage(tab, place.origin, "local", deadline) };
 }
 
 /** A page that loads one empty style sheet for each path, over https so that secure cookies show too. */
@@ -86,7 +86,7 @@ export async function visitInHelper<T>(
     const results: T[] = [];
     for (const place of allowed) {
       await openProbe(tab, place, deadline);
-      results.push(await work(visitOf(tab, place, deadline)));
+      results.push(await work({ tab, ...storesOf(tab, place, deadline) }));
     }
     return results;
   };
@@ -111,7 +111,7 @@ async function visitInPlace<T>(
   const { started } = tab.navigation;
   const answer = tab.target?.send("Runtime.evaluate", { expression: "0" }).catch(() => undefined);
   if (!answer || !(await deadline.atMost(busyAfterMs, answer)) || !sees(tab, place)) return undefined;
-  const results = await work(visitOf(tab, place, deadline)).then(
+  const results = await work({ tab, ...storesOf(tab, place, deadline) }).then(
     (result) => [result],
     ignoring("stale_ref", "dialog_open", "device_error"),
   );

@@ -92,7 +92,7 @@ test("readURL reads in the background, and leaves the tabs as they were", async 
     loads += 1;
     response
       .writeHead(200, { "content-type": "text/html" })
-      .end(`<title>Tea</title>${article}<script>document.write("Scripted")</script>`);
+      .end(`<title>Tea</title>${article}<script>alert(1); confirm(2); document.write("Scripted")</script>`);
   });
   const first = await ok("readURL", { url, maxChars: 60 });
   expect(first).toMatchObject({ url, title: "Tea", status: 200, content: expect.stringMatching(/^# Tea/) });

@@ -2,8 +2,9 @@ import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { har as validateHar } from "har-validator";
-import { beforeAll, beforeEach, describe, expect, test } from "vitest";
+import { beforeAll, beforeEach, describe, expect, onTestFinished, test } from "vitest";
 import { useBrowser } from "../support/browser.ts";
+import { startRealPages } from "../support/real-pages.ts";
 
 const browser = useBrowser();
 const { ok, send, open, value } = browser;
@@ -201,6 +202,23 @@ describe("mocks", () => {
     await ok("reload");
     expect(await value("shown")).toEqual(["real"]);
     expect(await send("unmock", { id })).toMatchObject({ code: "not_found" });
+  });
+
+  test("change what a real app shows: the search of the Python docs", async () => {
+    const real = await startRealPages();
+    onTestFinished(() => real.stop());
+    const summary = async () => {
+      await ok("goto", { url: `${real.origin}/python/search.html?q=zipapp`, changes: false });
+      await ok("waitFor", { selector: "li:first-child > p.context", timeout: 30 });
+      return (await ok("content", { selector: "li:first-child > p.context", format: "text" })).content;
+    };
+    await ok("mock", {
+      pattern: "/python/library/*.html",
+      body: '<div role="main">Made-up words on zipapp</div>',
+    });
+    expect(await summary()).toBe("Made-up words on zipapp");
+    await ok("unmock");
+    expect(await summary()).toContain("executable Python zip archives");
   });
 
   test("that let a page through do not repeat its request when it moves to a new process", async () => {

@@ -29,8 +29,8 @@ const logIn = (user: string, origin = site.origin, params = {}) =>
 const known = (user: string) => [`deep=${user},id=${user}`, user];
 const stranger = ["nobody", null];
 
-async function restart(signal?: NodeJS.Signals) {
-  await atl.stop(signal);
+async function restart() {
+  await atl.stop();
   atl = await startBrowser({ home });
 }
 
@@ -53,7 +53,8 @@ beforeAll(async () => {
       .writeHead(200, { "content-type": "text/html", "cache-control": "no-store" })
       .end(request.headers.cookie ?? "nobody");
   });
-  site.route("/", (_request, response) => response.end(String(++requests)));
+  for (const path of ["/", "/robots.txt"])
+    site.route(path, (_request, response) => response.end(String(++requests)));
 });
 beforeEach(() => ok("clearState"));
 afterAll(async () => {
@@ -94,6 +95,11 @@ test("logins survive a restart, by a saved state or a named session, and stay ap
   const file = () => readFile(join(home, "sessions", "kept.json"), "utf8");
   await expect.poll(file, { timeout: 30_000 }).not.toContain("bob");
   expect(JSON.parse(await file()).cookies.map((cookie: any) => cookie.value)).toEqual(["dee", "dee"]);
+  await ok("goto", { url: "about:blank", session: "kept" });
+  await ok("deleteCookies", { name: "deep", session: "kept" });
+  expect(JSON.parse(await file()).cookies).toMatchObject([{ name: "id" }]);
+  await ok("clearState", { session: "kept" });
+  expect(JSON.parse(await file())).toEqual({ version: 1, cookies: [], origins: [] });
   await ok("closeSession", { name: "kept" });
 }, 120_000);
 
@@ -146,6 +152,20 @@ test("cookies are set, listed and deleted, whatever page is open", async () => {
   expect(await ok("deleteCookies", { cookies: [{ name: "a", path: "/account" }] })).toEqual({ deleted: 1 });
   expect(await visitor()).toEqual(["a=1", null]);
   expect(await ok("deleteCookies")).toEqual({ deleted: 2 });
+  expect(await visitor()).toEqual(stranger);
+});
+
+test("a site's service worker does not hide its cookies, and is removed with them", async () => {
+  site.route("/worker.js", (_request, response) => {
+    response.writeHead(200, { "content-type": "text/javascript" });
+    response.end(`onfetch = (event) => event.respondWith(new Response("Offline"))`);
+  });
+  await visitor();
+  await value(`document.cookie = "scripted=1"; document.cookie = "nameless; path=/";
+    navigator.serviceWorker.register("/worker.js").then(() => navigator.serviceWorker.ready).then(() => 0)`);
+  await ok("goto", { url: "about:blank" });
+  expect(await names()).toEqual(["", "scripted"]);
+  expect(await ok("clearState")).toMatchObject({ cookies: 2 });
   expect(await visitor()).toEqual(stranger);
 });
 

@@ -4,7 +4,7 @@ import { parseCookieFile } from "../../browser-server/state/cookie-file.ts";
 import { formatState, parseState } from "../../browser-server/state/state-file.ts";
 import { AtlError } from "../../core/errors.ts";
 
-const seeded = { seed: 6, numRuns: 200 };
+const seeded = { seed: 6, numRuns: Number(process.env.ATL_FUZZ_RUNS ?? 200) };
 const year2100 = 4_102_444_800;
 
 const anyCookie = fc.record(
@@ -108,7 +108,7 @@ test("a damaged file gives cookies or bad_file, never another exception", () => 
       return true;
     },
   );
-  fc.assert(property, { ...seeded, numRuns: 1000 });
+  fc.assert(property, { ...seeded, numRuns: seeded.numRuns * 5 });
 });
 
 test("each cookie that is skipped is named, with its cause", () => {

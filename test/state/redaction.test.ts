@@ -62,7 +62,7 @@ test("any password in JSON or a form is hidden, and the rest stays valid", () =>
       expect(Object.fromEntries(new URLSearchParams(form))).toEqual(shown);
     },
   );
-  fc.assert(property, { seed: 6, numRuns: 300 });
+  fc.assert(property, { seed: 6, numRuns: Number(process.env.ATL_FUZZ_RUNS ?? 300) });
 });
 
 test.each(["a", "<input ", "password=", '"password":"\\', "://a:", "<a>", " "])(

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { networkOf } from "../../devtools/devtools.ts";
+import { groupBy } from "../../devtools/group-by.ts";
 import { isApiCall, type Exchange } from "../../devtools/network-log.ts";
 import { urlFilter } from "../../devtools/url-pattern.ts";
 import { hasFailed } from "../../devtools/views.ts";
@@ -8,20 +9,15 @@ import { redactorFor } from "./reading.ts";
 
 const idSegment = /(?<=\/)(?:\d+|[\da-f-]{16,}|(?=[^/]*\d)[\w-]{24,})(?=\/|$)/gi;
 
+const maxQueryNames = 30;
+
 interface Call {
   exchange: Exchange;
   url: URL;
 }
 
-/** The largest group first. */
-function groupBy(calls: Call[], keyOf: (call: Call) => string): [string, Call[]][] {
-  const groups = new Map<string, Call[]>();
-  for (const call of calls) {
-    const group = groups.get(keyOf(call)) ?? [];
-    group.push(call);
-    groups.set(keyOf(call), group);
-  }
-  return [...groups].sort(([, a], [, b]) => b.length - a.length);
+function busiestFirst(calls: Call[], keyOf: (call: Call) => string): [string, Call[]][] {
+  return [...groupBy(calls, keyOf)].sort(([, a], [, b]) => b.length - a.length);
 }
 
 export const apis = defineCommand({
@@ -55,7 +51,7 @@ export const apis = defineCommand({
     const calls = networkOf(screen.tab)
       .entries.filter(({ request }) => matches(request.url) && URL.canParse(request.url))
       .map((exchange) => ({ exchange, url: new URL(exchange.request.url) }));
-    const endpoints = groupBy(
+    const endpoints = busiestFirst(
       calls.filter(
         ({ exchange }) => isApiCall(exchange) || /^(?:websocket|eventsource|beacon)$/.test(exchange.type),
       ),
@@ -70,11 +66,14 @@ export const apis = defineCommand({
           url: hide.text(url),
           count: group.length,
           statuses: [...new Set(group.flatMap(({ exchange }) => exchange.response?.status ?? []))],
-          query: [...new Set(group.flatMap((call) => [...call.url.searchParams.keys()]))],
+          query: [...new Set(group.flatMap((call) => [...call.url.searchParams.keys()]))].slice(
+            0,
+            maxQueryNames,
+          ),
           lastId: Math.max(...group.map(({ exchange }) => exchange.id)),
         };
       }),
-      domains: groupBy(calls, ({ url }) => url.hostname)
+      domains: busiestFirst(calls, ({ url }) => url.hostname)
         .slice(0, limit)
         .map(([domain, group]) => ({
           domain,

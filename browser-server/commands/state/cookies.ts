@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { parseUrl } from "../../../core/urls.ts";
+import { groupBy } from "../../devtools/group-by.ts";
 import { cookieFormats, parseCookieFile } from "../../state/cookie-file.ts";
 import { cookieSchema, givenCookie, hostOf, isSentTo, isUnder } from "../../state/cookie.ts";
 import { normalizeCookie, skippedSchema, sortCookies, type Cookie } from "../../state/cookie.ts";
@@ -102,9 +103,10 @@ export const deleteCookies = definePortCommand({
   defaultTimeout: manyOriginsTimeout,
   support: helperTabOnIos,
   async run(context, { cookies, ...filter }) {
-    const [inFilter, listed] = [cookieTest(filter), cookies?.map(cookieTest)];
+    const inFilter = cookieTest(filter);
+    const listed = cookies && groupBy(cookies, ({ name }) => name);
     const chosen = (cookie: Cookie): boolean =>
-      inFilter(cookie) && (listed?.some((test) => test(cookie)) ?? true);
+      inFilter(cookie) && (!listed || (listed.get(cookie.name) ?? []).some((one) => cookieTest(one)(cookie)));
     const deleted = await changingState(context, (session) =>
       deleteCookiesWhere(session, placesFor(session, filter), chosen, context.deadline),
     );
