@@ -14,7 +14,6 @@ const shutdownMs = 10_000;
 /** The browser server: its sessions, their tabs, and a screen for each. */
 export class BrowserPort implements Port<WebScreen> {
   readonly name = "browser";
-  current: Session;
   readonly #default: Session;
   readonly #sessions = new Map<string, Session>();
   readonly #screens = new WeakMap<Tab, WebScreen>();
@@ -23,7 +22,7 @@ export class BrowserPort implements Port<WebScreen> {
     private readonly device: BrowserDevice,
     private readonly hub: Hub,
   ) {
-    this.current = this.#default = new Session(defaultName, true, device, hub);
+    this.#default = new Session(defaultName, true, device, hub);
     this.#sessions.set(defaultName, this.#default);
   }
 
@@ -33,6 +32,10 @@ export class BrowserPort implements Port<WebScreen> {
 
   async status(): Promise<PortStatus> {
     return this.device.status();
+  }
+
+  get current(): Session {
+    return this.#sessions.get(this.hub.currentSession) ?? this.#default;
   }
 
   sessions(): Session[] {
@@ -96,8 +99,8 @@ export class BrowserPort implements Port<WebScreen> {
       const hint = "Use `clearState` to log out of everything in it.";
       throw new AtlError("bad_request", "The default session cannot be closed.", hint);
     }
+    if (session === this.current) this.hub.currentSession = defaultName;
     this.#sessions.delete(session.name);
-    if (session === this.current) this.current = this.#default;
     await session.close(deadline);
   }
 

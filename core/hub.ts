@@ -12,6 +12,8 @@ export class Hub {
   readonly locks = new Locks();
   readonly tasks = new Tasks(this.events);
   readonly stop = new EmergencyStop(this.events);
+  /** The session of a call that names none. */
+  currentSession = "default";
 
   constructor(readonly settings: Settings) {}
 }

@@ -29,7 +29,8 @@ export class NativePort implements Port<NativeScreen> {
   }
 
   device({ session }: Address, deadline: Deadline): Promise<NativeDevice> {
-    return this.backend.device(session, deadline);
+    const current = this.sharesPhoneWithBrowser ? this.hub.currentSession : undefined;
+    return this.backend.device(session ?? current, deadline);
   }
 
   async screen(address: Address, deadline: Deadline): Promise<NativeScreen> {

@@ -16,7 +16,7 @@ const tabWaitMs = 5000;
 const tabPollMs = 100;
 
 async function safariTabs({ call, address }: CallContext): Promise<ListedTab[] | undefined> {
-  const reply = await call("browser", "listTabs", { session: address.session ?? "default" });
+  const reply = await call("browser", "listTabs", { session: address.session });
   return reply.success ? (reply.result.tabs as ListedTab[]) : undefined;
 }
 

@@ -1,6 +1,5 @@
-import { createRemoteDebugger } from "appium-remote-debugger";
 import { execa } from "execa";
-import { afterAll, beforeAll, expect, onTestFinished, test } from "vitest";
+import { afterAll, beforeAll, expect, onTestFinished, test, vi } from "vitest";
 import { remote } from "webdriverio";
 import { Deadline } from "../../core/deadline.ts";
 import { atlHome } from "../../core/server-record.ts";
@@ -14,6 +13,7 @@ import { createSimulator, serveOn, type TestSimulator } from "./start.ts";
 
 const rounds = 5;
 const settings = { bundleId: "com.apple.Preferences" };
+const script = "`${6 * 7} items`";
 const pageText = "A page to time";
 
 /** Each gives text that shows its outcome, which is checked. */
@@ -22,7 +22,7 @@ const tasks = {
   tap: { title: "Tap General, and read the next screen", shows: "About" },
   screenshot: { title: "Take a screenshot", shows: "iVBORw0KGgo" },
   load: { title: "Load a page in Safari, and read it", shows: pageText },
-  evaluate: { title: "Evaluate a script", shows: "42" },
+  evaluate: { title: "Evaluate a script", shows: "42 items" },
 };
 
 type Task = keyof typeof tasks;
@@ -81,7 +81,7 @@ test("ATL is timed", { timeout: 40 * 60_000 }, async () => {
   await time("ATL", "read", () => native.ok("observe"));
   await time("ATL", "screenshot", () => native.ok("screenshot"));
   await time("ATL", "load", () => browser.ok("goto", { url: site.page(pageText), timeout: 120 }));
-  await time("ATL", "evaluate", () => browser.ok("evaluate", { script: "6 * 7", changes: false }));
+  await time("ATL", "evaluate", () => browser.ok("evaluate", { script, changes: false }));
 });
 
 test("Appium is timed in Settings, through the same build of the runner", async () => {
@@ -120,6 +120,9 @@ test("Appium is timed in Settings, through the same build of the runner", async 
 
 test("Appium is timed in Safari", async () => {
   const { udid, platformVersion } = simulator;
+  // Without this, the library prints every message.
+  vi.stubEnv("_TESTING", "1");
+  const { createRemoteDebugger } = await import("appium-remote-debugger");
   await execa("xcrun", ["simctl", "openurl", udid, site.page(pageText, { path: "/appium" })]);
   const { stdout: socketPath } = await execa("xcrun", ["simctl", "getenv", udid, "RWI_LISTEN_SOCKET"]);
   const safari = createRemoteDebugger(
@@ -136,5 +139,5 @@ test("Appium is timed in Safari", async () => {
     await safari.navToUrl(site.page(pageText));
     return safari.execute("document.documentElement.outerHTML");
   });
-  await time("Appium", "evaluate", () => safari.execute("6 * 7"));
+  await time("Appium", "evaluate", () => safari.execute(script));
 });

@@ -47,8 +47,8 @@ export const switchSession = definePortCommand({
   result: sessionSummary,
   positional: ["name"],
   example: { name: "work" },
-  async run({ port }, { name }) {
-    port.current = port.sessionNamed(name);
+  async run({ port, hub }, { name }) {
+    hub.currentSession = port.sessionNamed(name).name;
     return describe(port.current, port);
   },
 });
