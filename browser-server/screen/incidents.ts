@@ -32,7 +32,8 @@ export class Incidents {
       if (!this.#acting) this.#notes.clear();
     });
     tab.onProtocol("Console.messageAdded", ({ message: { source, level, text } }) => {
-      if (source === "javascript" && level === "error") this.#note(`Uncaught ${shorten(text, 300)}`);
+      if (source === "javascript" && level === "error")
+        this.#note(shorten(text.startsWith("Unhandled") ? text : `Uncaught ${text}`, 300));
     });
     tab.onProtocol("Network.requestWillBeSent", ({ requestId, request, type = "", frameId }) => {
       if (type === "Document") this.#departing.delete(frameId);

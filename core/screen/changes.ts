@@ -47,8 +47,10 @@ function singles(nodes: Map<string, ScreenNode>): Set<string> {
 }
 
 /** Rows that were only put in another order, as by a sort or a drag, are a change too. */
-function reordered(was: Map<string, ScreenNode>, is: Map<string, ScreenNode>): boolean {
-  const [before, after] = [singles(was), singles(is)];
+function reordered(was: Map<string, ScreenNode>, is: Map<string, ScreenNode>, scrolled: boolean): boolean {
+  // After a scroll, the same words may be another part of the page.
+  const isSure = (key: string): boolean => !scrolled || is.get(key)?.kind === "control";
+  const [before, after] = [singles(was), new Set([...singles(is)].filter(isSure))];
   const earlier = [...before].filter((key) => after.has(key));
   return [...after].filter((key) => before.has(key)).some((key, index) => key !== earlier[index]);
 }
@@ -74,7 +76,11 @@ export function describeChanges(before: Reading | undefined, after: Reading): st
     return changed ? [`~ ${lineOf(node)}`] : [];
   });
   const nothingKept = is.size > 0 && ![...is.keys()].some((key) => was.has(key));
-  if (reordered(was, is) || (nothingKept && was.size > listedLosses)) return whole();
+  if (
+    reordered(was, is, positionOf(before) !== positionOf(after)) ||
+    (nothingKept && was.size > listedLosses)
+  )
+    return whole();
 
   const lines = [...lossLines(lost.map(([, node]) => node)), ...news];
   if (whereaboutsOf(before) !== whereaboutsOf(after)) lines.unshift(`now: ${headerOf(after)}`);

@@ -172,7 +172,7 @@ test("upload reaches a hidden input, the button that opens one, and a drop zone"
   await web.open(`<label>Attach <input type="file" multiple hidden onchange="take(this.files)"></label>
     <button onclick="Object.assign(document.createElement('input'), { type: 'file', onchange() { take(this.files) } }).click()">Browse</button>
     <p ondragover="return false" ondrop="event.preventDefault(); take(event.dataTransfer.files)">Drop here</p>
-    <input type="file" accept="image/*" aria-label="Photo"><p>Words</p>
+    <input type="file" accept="image/*" aria-label="Photo"><p ondragover="return false" ondrop="return false">Words</p>
     <script>take = (files) => (got = Promise.all([...files].map(async (file) => [file.name, file.type, await file.text()])))</script>`);
   const both = [
     ["a.txt", "text/plain", "Grüße"],

@@ -124,6 +124,11 @@ describe("a look lists only what a person can reach", () => {
   test.each([
     ["a dialog element", `<dialog id="d"><button>Close</button></dialog><script>d.showModal()</script>`],
     [
+      "a dialog that scrolls with the page",
+      `<div style="position:fixed;inset:0;background:#0008"></div>
+       <div style="position:absolute;top:200px;left:0;width:300px;height:300px;background:#fff"><button>Close</button></div>`,
+    ],
+    [
       "a drawn modal",
       `<div style="position:fixed;inset:0;background:#0008"></div>
        <div style="position:fixed;top:40%;left:20%;background:#fff"><button>Close</button></div>`,

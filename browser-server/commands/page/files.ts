@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import { z } from "zod";
-import { AtlError } from "../../../core/errors.ts";
+import { AtlError, ignoring } from "../../../core/errors.ts";
 import type { Files } from "../../../core/files.ts";
 import { limits } from "../../../core/limits.ts";
 import { resultFor, takesValue, verifiedResult } from "../../../core/screen/interact.ts";
@@ -50,6 +50,8 @@ export const upload = defineAction({
     const target = optionalTarget(params);
     const node = target && (await locate(context, target, { suits: ({ role }) => role === "file" }));
     if (node?.disabled) throw notActionable(node, "disabled", "Do what enables it first.");
+    // What the page makes of the files shows beside it. A hidden input takes them all the same.
+    if (node) await context.screen.reach(node.ref, context.deadline).catch(ignoring("not_actionable"));
     let dropped: true | undefined;
     await context.act(async () => {
       if ((await context.screen.upload(node, files, context.deadline)) === "drop") dropped = true;

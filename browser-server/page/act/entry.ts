@@ -2,10 +2,10 @@ import { apply, attribute, focusWindow, nextTask } from "../builtins.ts";
 import { activeElement, closest, encloses, isTag } from "../dom/tree.ts";
 import { codeEditorOf, fieldOf, selectBehind } from "../dom/widgets.ts";
 import { Failure } from "../failure.ts";
-import { isPicker, takesText } from "../read/state.ts";
+import { isPicker, takesText, valueOf } from "../read/state.ts";
 import { elementOf } from "../refs/registry.ts";
 import { announceValue, chooseIn } from "./choose.ts";
-import { edit, press, sendKey } from "./keyboard.ts";
+import { edit, press, sendKey, sendPaste } from "./keyboard.ts";
 import { focusable } from "./pointer.ts";
 
 /** Longer text is inserted at once, not key by key. */
@@ -58,9 +58,19 @@ async function slide(slider: Element, text: string): Promise<void> {
   }
 }
 
+/** Rich editors make their own paragraphs from a paste, and may throw away those that the browser makes. */
+async function takesAsPaste(field: Element, text: string): Promise<boolean> {
+  if (isTag(field, "textarea")) return false;
+  const before = valueOf(field, "textbox");
+  if (sendPaste(field, text)) return false;
+  await nextTask();
+  return valueOf(field, "textbox") !== before;
+}
+
 async function insert(field: Element, text: string, replace: boolean): Promise<void> {
   // A one-line field would take a line break for Enter, and submit its form.
   const characters = isTag(field, "input") ? text.replace(/\r?\n/g, " ") : text.replace(/\r\n/g, "\n");
+  if (characters.includes("\n") && (await takesAsPaste(field, characters))) return;
   if (!replace && characters.length <= maxTypedLength) {
     for (const key of characters) {
       if (key === "\n" || key === "\t") edit("insertText", key);

@@ -7,8 +7,8 @@ import { takesText } from "../read/state.ts";
 import { elementOf } from "../refs/registry.ts";
 import { announceValue } from "./choose.ts";
 import { focusOn } from "./entry.ts";
-import { edit } from "./keyboard.ts";
-import { sendDrag } from "./pointer.ts";
+import { edit, sendPaste } from "./keyboard.ts";
+import { eventAt, sendDrag } from "./pointer.ts";
 
 const fileInputs = "input[type=file]";
 
@@ -51,14 +51,20 @@ function give(input: HTMLInputElement, files: SentFile[]): void {
 function drop(zone: Element, files: SentFile[]): boolean {
   const transfer = transferOf(files);
   const point = centreOf(boxOf(zone));
+  let wasRead = false;
   sendDrag(zone, "dragenter", point, transfer);
   const welcome = !sendDrag(zone, "dragover", point, transfer);
-  const taken = !sendDrag(zone, welcome ? "drop" : "dragleave", point, transfer);
-  return welcome && taken;
+  // Many pages cancel every drop only to keep the browser from opening the file.
+  for (const name of ["files", "items"] as const) {
+    const value = transfer[name];
+    Object.defineProperty(transfer, name, { get: () => ((wasRead = true), value) });
+  }
+  sendDrag(zone, welcome ? "drop" : "dragleave", point, transfer);
+  return welcome && wasRead;
 }
 
 /** The input whose picker a button opens. The picker itself is kept shut. */
-function inputOpenedBy(button: HTMLElement): HTMLInputElement | undefined {
+function inputOpenedBy(button: Element): HTMLInputElement | undefined {
   let opened: HTMLInputElement | undefined;
   const { prototype } = HTMLInputElement;
   const listening = new AbortController();
@@ -75,7 +81,7 @@ function inputOpenedBy(button: HTMLElement): HTMLInputElement | undefined {
     HTMLElement.prototype.click.call(this);
   };
   try {
-    button.click();
+    dispatch(button, new MouseEvent("click", eventAt(centreOf(boxOf(button)))));
   } finally {
     delete (prototype as Partial<HTMLInputElement>).click;
     listening.abort();
@@ -98,10 +104,9 @@ export function upload(key: string | null, files: SentFile[]): "input" | "drop" 
   const element = key === null ? undefined : elementOf(key);
   let input = element ? inputFor(element) : onlyInput();
   if (!input && element) {
-    if (drop(element, files)) return "drop";
     const submits = isTag(element, "button") && element.type === "submit" && element.form;
-    if (!submits && !matches(element, "a[href]:not([href^='#']),input"))
-      input = inputOpenedBy(element as HTMLElement);
+    if (!submits && !matches(element, "a[href]:not([href^='#']),input")) input = inputOpenedBy(element);
+    if (!input && drop(element, files)) return "drop";
   }
   if (input) give(input, files);
   else if (element)
@@ -115,15 +120,7 @@ export function paste(key: string | null, text: string, files: SentFile[]): bool
   if (key !== null) focusOn(elementOf(key));
   const focused = activeElement() ?? document.documentElement;
   const target = key === null || takesText(focused) ? focused : elementOf(key);
-  const clipboardData = transferOf(files);
-  if (text) clipboardData.setData("text/plain", text);
-  const event = new ClipboardEvent("paste", {
-    bubbles: true,
-    cancelable: true,
-    composed: true,
-    clipboardData,
-  });
-  if (!dispatch(target, event)) return true;
+  if (!sendPaste(target, text, transferOf(files))) return true;
   if (text && takesText(target))
     edit("insertText", isTag(target, "input") ? text.replace(/\r?\n/g, " ") : text);
   return false;

@@ -50,6 +50,13 @@ export function sendKey(type: "keydown" | "keypress" | "keyup", { key, modifiers
   return dispatch(activeElement() ?? document.documentElement, event);
 }
 
+/** Gives whether the page left the paste to the browser. */
+export function sendPaste(target: Element, text: string, clipboardData = new DataTransfer()): boolean {
+  if (text) clipboardData.setData("text/plain", text);
+  const init = { bubbles: true, cancelable: true, composed: true, clipboardData };
+  return dispatch(target, new ClipboardEvent("paste", init));
+}
+
 /** Editing commands fire trusted `beforeinput` and `input` events, which editors and frameworks follow. */
 export function edit(command: string, text?: string): void {
   document.execCommand(command, false, text);

@@ -3,7 +3,7 @@ import { boxOf, listOf } from "../builtins.ts";
 import { rootScroller, viewBox } from "../dom/geometry.ts";
 import { isScroller, mainScroller, scrollerAround, type Axis } from "../dom/scrollers.ts";
 import type { Scrolling } from "../protocol.ts";
-import { gridOver, hitsAt, layersOver } from "../read/survey.ts";
+import { arePinned, gridOver, hitsAt, layersOver } from "../read/survey.ts";
 import { elementOf } from "../refs/registry.ts";
 
 /** A step leaves a little of the last screen in sight. */
@@ -18,7 +18,7 @@ function scrollerFor(within: string | undefined, axis: Axis): Element | null {
   }
   const view = viewBox();
   const hits = hitsAt(gridOver(view, 3, 12));
-  return mainScroller(hits, view, axis, !!layersOver(hits, view));
+  return mainScroller(hits, view, axis, arePinned(layersOver(hits, view)));
 }
 
 export function scroll({ direction, distance, within }: Scrolling): Point {

@@ -1,5 +1,5 @@
 import { overlap, type Box, type Reading, type Side } from "../../../core/screen/model.ts";
-import { boxOf, styleOf } from "../builtins.ts";
+import { boxOf } from "../builtins.ts";
 import { isDrawn } from "../dom/geometry.ts";
 import { closest, encloses } from "../dom/tree.ts";
 import { wordsIn } from "./names.ts";
@@ -67,7 +67,7 @@ export function beyond(
       ({ element, box }) =>
         sideOf(box, view) === side &&
         overlap(box, content) &&
-        styleOf(element).visibility === "visible" &&
+        isReachable(element) &&
         (scroller === document.documentElement || encloses(scroller, element)),
     ).length;
   return Object.fromEntries(

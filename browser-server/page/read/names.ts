@@ -114,8 +114,18 @@ function hintOf(element: Element): string {
   return tidy(`${hint ?? ""} ${variant}`.replace(/[-_]/g, " "));
 }
 
+/** Words that a style sheet puts in an element. */
+function generatedWords(element: Element): string {
+  const words = ["::before", "::after"].map(
+    (part) => /^"(.*)"$/.exec(styleOf(element, part).content)?.[1] ?? "",
+  );
+  // An icon font may draw a single letter as a picture.
+  return /\p{L}{2}/u.test(words.join(" ")) ? cleaned(words.join(" ")) : "";
+}
+
 function contentName(element: Element): string {
-  if (!isTag(element, "input")) return attribute(element, "alt") ?? wordsIn(element);
+  if (!isTag(element, "input"))
+    return attribute(element, "alt") ?? (wordsIn(element) || generatedWords(element));
   if (/^(?:submit|reset)$/.test(element.type)) return element.value || element.type;
   return element.type === "button" ? element.value : element.alt;
 }

@@ -14,7 +14,7 @@ import { slotOf } from "./frames.ts";
 import { Markup } from "./markup.ts";
 import { hasWords } from "./names.ts";
 import { controlRole, controls } from "./roles.ts";
-import { survey, type Survey } from "./survey.ts";
+import { arePinned, survey, type Survey } from "./survey.ts";
 import { addRowWords, tellApart } from "./tell-apart.ts";
 import { Walk, type Found } from "./walk.ts";
 
@@ -98,8 +98,8 @@ function unreachableControls(root: Element, listed: Found[], text: string): Foun
 }
 
 function position(view: Box, glance: Survey, shown?: Found[]): Pick<FrameReading, "scroll" | "beyond"> {
-  const scroller = mainScroller(glance.hits, view, "y", !!glance.layers);
-  if (!scroller && glance.layers) return { beyond: {} };
+  const scroller = mainScroller(glance.hits, view, "y", arePinned(glance.layers));
+  if (!scroller && arePinned(glance.layers)) return { beyond: {} };
   const page = pageArea(view);
   if (!scroller || scroller === rootScroller()) {
     const scroll = { x: view.x - page.bounds.x, y: view.y - page.bounds.y, height: page.bounds.height };

@@ -1,7 +1,7 @@
 import type { ScreenNode } from "../../../core/screen/model.ts";
 import { fold, mask, shorten, tidy } from "../../../core/screen/text.ts";
 import { attribute, listOf, matches, styleOf } from "../builtins.ts";
-import { activeElement, closest, encloses, isTag } from "../dom/tree.ts";
+import { activeElement, closest, encloses, isElement, isTag } from "../dom/tree.ts";
 import { codeEditorOf, selectBehind } from "../dom/widgets.ts";
 import { placeholderOf, wordsIn } from "./names.ts";
 
@@ -42,10 +42,15 @@ function chosenIn(select: HTMLSelectElement, widget: Element): string {
   return labels.filter((label) => shown.includes(fold(label))).join(", ");
 }
 
-function editorText({ innerText, firstElementChild }: HTMLElement): string {
-  // `innerText` puts a blank line between paragraphs, and one more for a paragraph that is empty.
-  const lines = firstElementChild?.localName === "p" ? innerText.replace(/\n\n\n?/g, "\n") : innerText;
-  return lines.replace(/\u00a0/g, " ").replace(/\n+$/, "");
+function editorText(editor: HTMLElement): string {
+  // The editor's own `innerText` puts a blank line between paragraphs.
+  const blocks = listOf(editor.childNodes).every(
+    (node) => isElement(node) && matches(node, "p,div,h1,h2,h3,ul,ol,pre"),
+  );
+  const lines = (blocks ? listOf(editor.children) : [editor]).map(
+    (block) => (block as HTMLElement).innerText,
+  );
+  return lines.map((line) => line.replace(/\u00a0/g, " ").replace(/\n+$/, "")).join("\n");
 }
 
 export function valueOf(element: Element, role: string): string | undefined {

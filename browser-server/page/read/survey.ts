@@ -35,18 +35,32 @@ function isLayer(element: Element): boolean {
   return matches(element, 'dialog[open],[aria-modal="true"]') || styleOf(element).position === "fixed";
 }
 
-/** A modal is up when every point of the screen lies in a fixed layer, and one of them spans it. */
+/** The outermost absolute element around a hit: a dialog or drawer that scrolls with the page. */
+function looseLayerOf(hit: Element): Element | undefined {
+  let layer: Element | undefined;
+  for (let element: Element | null = hit; element; element = parentOf(element))
+    if (styleOf(element).position === "absolute") layer = element;
+  return layer;
+}
+
+/** A modal is up when every point of the screen lies in a layer, and a fixed one spans it. */
 export function layersOver(hits: Element[], view: Box): Set<Element> | undefined {
   const layers = new Set<Element>();
   for (const hit of new Set(hits)) {
-    const layer = closest(hit, isLayer);
+    const layer = closest(hit, isLayer) ?? looseLayerOf(hit);
     if (!layer) return undefined;
     layers.add(layer);
   }
+  const leastWidth = arePinned(layers) ? 0 : 0.9 * view.width;
   const spans = (layer: Element): boolean =>
-    boxOf(layer).height >= 0.9 * view.height || layer.localName === "dialog";
-  return [...layers].some(spans) ? layers : undefined;
+    (boxOf(layer).height >= 0.9 * view.height && boxOf(layer).width >= leastWidth) ||
+    layer.localName === "dialog";
+  return [...layers].filter(isLayer).some(spans) ? layers : undefined;
 }
+
+/** Whether a modal stays in place as the page scrolls behind it. */
+export const arePinned = (layers: Set<Element> | undefined): boolean =>
+  !!layers && [...layers].every(isLayer);
 
 export function survey(view: Box): Survey {
   const isLarge = everything.item(largePage) !== null;

@@ -31,7 +31,8 @@ const byElement = new WeakMap<Element, Entry>();
 /** Null for a print that two elements have had at once. */
 const byPrint = new Map<string, Entry | null>();
 let issued = 0;
-let actedOn: Entry | undefined;
+/** The last two keys: choosing from a list acts on the list, and then on an option. */
+let actedOn: string[] = [];
 
 const plain: ScreenNode = { kind: "text", role: "text", name: "", depth: 0, box: nowhere, tap: null };
 
@@ -44,7 +45,7 @@ function identityNow(element: Element, knownRole: string | undefined, rows: Rows
 function holder(entry: Entry, rows: Rows): Element | undefined {
   const element = entry.element.deref();
   if (!element?.isConnected || byElement.get(element) !== entry) return undefined;
-  return isSameItem(entry.identity, identityNow(element, entry.role, rows), entry === actedOn)
+  return isSameItem(entry.identity, identityNow(element, entry.role, rows), actedOn.includes(entry.key))
     ? element
     : undefined;
 }
@@ -95,7 +96,7 @@ export function assignKeys(found: Found[]): void {
     if (entry?.identity.print !== identity.print) {
       const earlier = identity.twin || !holders.get(identity.print) ? undefined : byPrint.get(identity.print);
       if (earlier && !holder(earlier, rows)) entry = earlier;
-      else if (entry && !isSameItem(entry.identity, identity, entry === actedOn)) entry = undefined;
+      else if (entry && !isSameItem(entry.identity, identity, actedOn.includes(entry.key))) entry = undefined;
     }
     entry ??= create(element, identity);
     if (node.kind === "control") Object.assign(entry, { role: node.role, row: node.row ?? entry.row });
@@ -132,7 +133,7 @@ export function lookUp(key: string): { element: Element; role?: string; row?: st
 }
 
 export function noteActionOn(key: string): void {
-  actedOn = byKey.get(key);
+  actedOn = [...new Set([key, ...actedOn])].slice(0, 2);
 }
 
 export const elementOf = (key: string): Element => lookUp(key).element;
