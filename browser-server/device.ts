@@ -13,6 +13,8 @@ export interface BrowserDevice {
   status(): PortStatus;
   /** A set of tabs with cookies and storage of its own. The first is named `default`. */
   openProfile(name: string, deadline: Deadline): Promise<DeviceProfile>;
+  /** Frees what outlasts a session's profile, such as its simulator. It never rejects. */
+  endSession?(name: string): Promise<void>;
   close(): Promise<void>;
 }
 

@@ -89,6 +89,7 @@ export class BrowserPort implements Port<WebScreen> {
     this.#sessions.set(name, session);
     await session.ready(deadline).catch((error: unknown) => {
       this.#sessions.delete(name);
+      void this.device.endSession?.(name);
       throw error;
     });
     return session;
@@ -101,7 +102,7 @@ export class BrowserPort implements Port<WebScreen> {
     }
     if (session === this.current) this.hub.currentSession = defaultName;
     this.#sessions.delete(session.name);
-    await session.close(deadline);
+    await session.close(deadline).finally(() => this.device.endSession?.(session.name));
   }
 
   async close(): Promise<void> {

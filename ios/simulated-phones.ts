@@ -42,19 +42,18 @@ export class SimulatedPhones implements Phones {
   }
 
   async open(session: string, deadline: Deadline): Promise<SimulatedPhone> {
-    const known = this.#seats.get(session);
-    if (known) return known.phone ?? deadline.excluding(known.open());
-    const seat = new Seat({
+    const seat = this.#seats.get(session) ?? this.#newSeat(session);
+    this.#seats.set(session, seat);
+    return seat.phone ?? deadline.excluding(seat.open());
+  }
+
+  #newSeat(session: string): Seat {
+    return new Seat({
       home: this.home,
       log: (line) => this.log(`Session ${session}: ${line}`),
       showWindow: false,
       lease: async (xcode, leasing) =>
-        leaseNew(this.#first.lease?.simulator ?? (await newestModel(xcode, leasing)), session, leasing),
-    });
-    this.#seats.set(session, seat);
-    return deadline.excluding(seat.open()).catch((error: unknown) => {
-      void this.release(session);
-      throw error;
+        leaseNew(this.#first.lease?.simulator ?? (await newestModel(xcode, leasing)), session),
     });
   }
 

@@ -16,7 +16,7 @@ export interface SafariSources {
 
 /** Mobile Safari, and the inspectable web views of apps. Each profile is a phone. */
 export class SafariDevice implements BrowserDevice {
-  readonly #profiles = new Set<SafariProfile>();
+  readonly #profiles = new Map<string, SafariProfile>();
 
   constructor(private readonly sources: SafariSources) {
     const url = sources.inspectorUrl;
@@ -51,18 +51,18 @@ export class SafariDevice implements BrowserDevice {
       );
     }
     const phone = await phones?.open(name, deadline);
-    const release = async (): Promise<void> => {
-      this.#profiles.delete(profile);
-      await phones?.release(name);
-    };
-    const profile = new SafariProfile(await this.#connect(phone, deadline), phone, release);
-    this.#profiles.add(profile);
-    profile.once("lost", () => this.#profiles.delete(profile));
+    const profile = new SafariProfile(await this.#connect(phone, deadline), phone);
+    this.#profiles.set(name, profile);
     return profile;
   }
 
+  async endSession(name: string): Promise<void> {
+    this.#profiles.delete(name);
+    await this.sources.phones?.release(name);
+  }
+
   async close(): Promise<void> {
-    await Promise.all([...this.#profiles].map((profile) => profile.detach()));
+    await Promise.all([...this.#profiles.values()].map((profile) => profile.close()));
   }
 
   async #connect(phone: Phone | undefined, deadline: Deadline): Promise<InspectorLink> {

@@ -25,7 +25,6 @@ export class SafariProfile extends EventEmitter<ProfileEvents> implements Device
     readonly link: InspectorLink,
     /** Missing when ATL has only an inspector proxy. */
     readonly phone: Phone | undefined,
-    private readonly release: () => Promise<void>,
   ) {
     super();
     this.queue = phone?.queue ?? new Queue();
@@ -79,21 +78,17 @@ export class SafariProfile extends EventEmitter<ProfileEvents> implements Device
   }
 
   /** Leaves the tabs and the phone as they are. */
-  async detach(): Promise<void> {
+  async close(): Promise<void> {
+    if (this.#ended) return;
     this.#ended = true;
     this.phone?.off("gone", this.#lose);
     await this.link.close();
   }
 
-  async close(): Promise<void> {
-    await this.detach();
-    await this.release();
-  }
-
   readonly #lose = (reason: string): void => {
     if (this.#ended) return;
     this.emit("lost", reason);
-    void this.detach();
+    void this.close();
   };
 
   async #openTab(adopt: (listed: ListedPage) => SafariPage, deadline: Deadline): Promise<SafariPage> {

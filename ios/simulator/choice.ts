@@ -94,10 +94,10 @@ export async function leaseChosen(
   deadline: Deadline,
 ): Promise<Lease> {
   const choice = await choose(device, xcode, deadline);
-  if ("model" in choice) return leaseNew(choice.model, "default", deadline);
+  if ("model" in choice) return leaseNew(choice.model, "default");
   const lease = await leaseExisting(choice.simulator);
   if (lease) return lease;
-  if (device === undefined) return leaseNew(choice.simulator, "default", deadline);
+  if (device === undefined) return leaseNew(choice.simulator, "default");
   throw new AtlError(
     "no_device",
     `Another ATL is driving ${titleOf(choice.simulator)}.`,

@@ -3,7 +3,7 @@ import type { Deadline } from "../../core/deadline.ts";
 import { ignoring } from "../../core/errors.ts";
 import { claim, isClaimed } from "../mac/claim.ts";
 import { onCrash } from "../mac/on-crash.ts";
-import { runStep } from "../mac/start-up.ts";
+import { askXcode, runStep } from "../mac/start-up.ts";
 import { listSimulators, type Model, type Simulator } from "./list.ts";
 import { simctl } from "./simctl.ts";
 
@@ -42,11 +42,14 @@ export function deleteSimulator({ udid, name }: Pick<Simulator, "udid" | "name">
   });
 }
 
-export async function leaseNew(model: Model, session: string, deadline: Deadline): Promise<Lease> {
+/** It takes no deadline: a simulator whose making was cut short would have nobody to delete it. */
+export async function leaseNew(model: Model, session: string): Promise<Lease> {
   const name = `ATL-${randomBytes(4).toString("hex")} ${session.replace(/[^\w.-]/g, "_")}`;
   const release = await claim(name);
   try {
-    const udid = (await simctl(["create", name, model.deviceType, model.runtime], deadline)).trim();
+    const udid = (
+      await askXcode((deadline) => simctl(["create", name, model.deviceType, model.runtime], deadline))
+    ).trim();
     const simulator = { ...model, udid, name, state: "Shutdown" };
     const dismiss = onCrash("deleteSimulator", udid);
     return { simulator, release: () => deleteSimulator(simulator).then(dismiss).finally(release) };
