@@ -1,3 +1,4 @@
+import { tidy } from "./screen/text.ts";
 import { withoutUrlPasswords } from "./urls.ts";
 
 const kept = 100;
@@ -14,19 +15,20 @@ const screenFields = new Set(
   ),
 );
 
+/** A page may repeat a password as typed, on one line, in a URL, in a form's body or in JSON. */
+export function spellingsOf(password: string): string[] {
+  const inForm = new URLSearchParams({ "": password }).toString().slice(1);
+  const inUrl = [encodeURIComponent, encodeURI].map((encode) => encode(password.toWellFormed()));
+  return [password, tidy(password) || password, ...inUrl, inForm, JSON.stringify(password).slice(1, -1)];
+}
+
 /** What was lately typed into secure fields, so that it can be hidden wherever a page repeats it. */
 export class Passwords {
   readonly #known = new Set<string>();
 
   add(password: string): void {
     if (password.length < minLength || password.length > maxLength) return;
-    const inForm = new URLSearchParams({ "": password }).toString().slice(1);
-    const forms = [
-      password,
-      encodeURIComponent(password.toWellFormed()),
-      inForm,
-      JSON.stringify(password).slice(1, -1),
-    ];
+    const forms = spellingsOf(password);
     for (const form of forms) this.#known.add(form);
     for (const oldest of this.#known) {
       if (this.#known.size <= kept * forms.length) break;
@@ -62,7 +64,7 @@ export class Passwords {
   }
 }
 
-function hide(forms: string[], text: string): string {
+export function hide(forms: string[], text: string): string {
   const longestFirst = forms.filter((form) => text.includes(form)).sort((a, b) => b.length - a.length);
   return longestFirst.reduce((hidden, form) => hidden.replaceAll(form, "[hidden]"), text);
 }

@@ -140,7 +140,7 @@ describe("a mistake is named with its file and line", () => {
 
 describe("properties", { timeout: fuzzTimeout }, () => {
   const marks = [
-    ..."\n\t #:-,'\"\\[]{}&*!|>%@`?\u00a0\ufffd\u2028“”",
+    ..."\n\t #:-,'\"\\[]{}&*!|>%@`?\u00a0\ufffd\u2028“”".split(""),
     "${",
     "$${",
     "${a}",

@@ -10,7 +10,8 @@ const entries = Object.entries(info).map(([key, value]) => `<key>${key}</key><st
 
 test("each worker gets a new simulator with the flow's app, which is deleted even after a failure", async () => {
   const [mac, site] = await Promise.all([startMac({ timing: instant, onBoot: installSafari }), startSite()]);
-  onTestFinished(async () => void (await Promise.all([mac.stop(), site.stop()])));
+  onTestFinished(() => mac.stop());
+  onTestFinished(() => site.stop());
   const together = `http: ${meetingPoint(site, 2)}`;
   const space = await workspace(
     {

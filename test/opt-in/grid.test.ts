@@ -101,7 +101,10 @@ test.each(["its whole machine", "only its ATL"])(
     const finish = site.route("/finish", (_request, response) => {
       if (++finishes <= 8 || finishes > 12) return void answer(response);
       if (held.push(response) < 4) return;
-      const kills = [doomed.atl.stop("SIGKILL"), loss === "its whole machine" && doomed.killRelay()];
+      const kills = [
+        doomed.atl.stop("SIGKILL"),
+        ...(loss === "its whole machine" ? [doomed.killRelay()] : []),
+      ];
       void Promise.all(kills).then(() => held.forEach(answer));
     });
     const space = await workspace(
