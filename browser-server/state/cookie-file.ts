@@ -43,14 +43,14 @@ function fromNetscapeLine(line: string, number: number, file: string): Cookie | 
   // An empty value may have lost its tab to an editor that trims lines.
   const [domain, subdomains = "", path, secure = "", expires = "", name, value = "", ...extra] = fields;
   const refuse = (cause: string): Error =>
-    badFile(file, `is not a cookies.txt: line ${number} ${cause}`, formatsHint);
+    badFile(file, `is neither JSON nor a cookies.txt: line ${number} ${cause}`, formatsHint);
   if (name === undefined || extra.some(Boolean))
     throw refuse(`has ${fields.length} tab-separated field${fields.length === 1 ? "" : "s"}, not 7`);
   if (!flag.test(subdomains) || !flag.test(secure)) throw refuse("needs TRUE or FALSE in fields 2 and 4");
   if (!/^(?:-?\d+(?:\.\d+)?)?$/.test(expires)) throw refuse("needs seconds since 1970 in field 5");
   return normalizeCookie({
     name,
-    value: value.trim(),
+    value,
     domain,
     path,
     expires: Number(expires),

@@ -23,6 +23,10 @@ export const skippedSchema = z.object({
 
 export type Skipped = z.output<typeof skippedSchema>;
 
+const seconds = z
+  .union([z.number(), z.string().regex(/^-?\d+(?:\.\d+)?$/)], "must be seconds since 1970")
+  .nullish();
+
 /** A cookie as callers, Playwright, WebDriver and browser extensions write it. */
 export const givenCookie = z.object({
   name: z.string(),
@@ -30,13 +34,14 @@ export const givenCookie = z.object({
   domain: z.string().nullish(),
   url: z.string().nullish().describe("In place of `domain`."),
   path: z.string().nullish(),
-  expires: z.number().nullish().describe("Seconds since 1970. Leave it out for a session cookie."),
-  expirationDate: z.number().nullish().describe("The same as `expires`."),
-  expiry: z.number().nullish().describe("The same as `expires`."),
+  expires: seconds.describe("Seconds since 1970. Leave it out for a session cookie."),
+  expirationDate: seconds.describe("The same as `expires`."),
+  expiry: seconds.describe("The same as `expires`."),
   hostOnly: z.boolean().nullish(),
   httpOnly: z.boolean().nullish(),
   secure: z.boolean().nullish(),
   sameSite: z.string().nullish().describe("`Strict`, `Lax` or `None`."),
+  partitionKey: z.unknown().optional().describe("Such a cookie cannot be set."),
 });
 
 export type GivenCookie = z.output<typeof givenCookie>;
@@ -67,7 +72,7 @@ export function skip(cookie: { name: string; domain?: string | null }, reason: s
 }
 
 function expiryOf(given: GivenCookie): number {
-  const time = given.expires ?? given.expirationDate ?? given.expiry ?? -1;
+  const time = Number(given.expires ?? given.expirationDate ?? given.expiry ?? -1);
   if (time <= 0) return -1;
   // No browser keeps a date past the year 9999, so a larger number counts milliseconds.
   return Math.min(time > lastSecondOf9999 ? time / 1000 : time, lastSecondOf9999);
@@ -87,6 +92,7 @@ function domainOf({ domain, url, hostOnly }: GivenCookie): string | undefined {
 function faultOf({ name, value, domain, path, expires, secure }: Cookie): string | undefined {
   if (/[\p{Cc};=]/u.test(name) || name + value === "") return "its name is not valid";
   if (/[\p{Cc};]/u.test(value)) return "its value holds a semicolon or a control character";
+  if ((name + value).includes("\ufffd")) return "it is not UTF-8 text";
   if (Buffer.byteLength(name + value) > maxCookieBytes) return `it is over ${maxCookieBytes} bytes`;
   if (!/^\/[^\P{ASCII}\p{Cc} ;?#"<>\\]*$/u.test(path)) return "its path is not one that a URL can have";
   if (/^__(?:Secure|Host)-/.test(name) && !secure) return "its name's prefix requires `secure`";
@@ -101,11 +107,12 @@ function faultOf({ name, value, domain, path, expires, secure }: Cookie): string
 export function normalizeCookie(given: GivenCookie): Cookie | Skipped {
   const domain = domainOf(given);
   if (!domain) return skip(given, given.domain || given.url ? "its domain is not valid" : "it has no domain");
+  if (given.partitionKey) return skip(given, "it is partitioned, which the inspector cannot set");
   const sameSite = sameSitePolicies.get(given.sameSite?.toLowerCase() || "unspecified");
   if (!sameSite) return skip(given, "its sameSite is not Strict, Lax or None");
   const cookie = {
-    name: given.name,
-    value: given.value,
+    name: given.name.trim(),
+    value: given.value.trim(),
     domain,
     path: given.path || "/",
     expires: expiryOf(given),

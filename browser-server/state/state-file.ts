@@ -53,7 +53,9 @@ export function parseJson(text: string, file: string): unknown {
     // The parser's own message quotes the file, credentials and all.
     const position = /at position (\d+)/.exec(String(error))?.[1];
     const where = position ? ` at line ${text.slice(0, Number(position)).split("\n").length}` : "";
-    const cause = text.trim() ? `is not valid JSON${where}; it may be cut short` : "is empty";
+    const cause = text.trim()
+      ? `is not valid JSON${where}${/[\]}]\s*$/.test(text.slice(-100)) ? "" : "; it is cut short"}`
+      : "is empty";
     throw badFile(file, cause, "Save or export it again.");
   }
 }

@@ -123,6 +123,9 @@ test("each cookie that is skipped is named, with its cause", () => {
       expirationDate: year2100 * 1000,
     },
     { name: "old", value: "1", domain: "a.test", expirationDate: 1_000_000_000 },
+    { name: " typed ", value: " 1 ", domain: "a.test", expires: String(year2100) },
+    { name: "latin", value: "Jos\ufffd", domain: "a.test" },
+    { name: "embedded", value: "1", domain: "a.test", partitionKey: { topLevelSite: "https://b.test" } },
     { name: "homeless", value: "1" },
     { name: "split", value: "1; admin=true", domain: "a.test" },
     { name: "numeric", value: 1, domain: "a.test" },
@@ -130,9 +133,14 @@ test("each cookie that is skipped is named, with its cause", () => {
     { name: "huge", value: "x".repeat(5000), domain: "a.test" },
   ];
   const { cookies, skipped } = parseCookieFile(JSON.stringify(entries), "f");
-  expect(cookies).toMatchObject([{ domain: ".xn--bcher-kva.test", sameSite: "None", expires: year2100 }]);
+  expect(cookies).toMatchObject([
+    { domain: ".xn--bcher-kva.test", sameSite: "None", expires: year2100 },
+    { name: "typed", value: "1", expires: year2100 },
+  ]);
   expect(Object.fromEntries(skipped.map(({ name, reason }) => [name, reason]))).toEqual({
     old: "it expired on 2001-09-09",
+    latin: "it is not UTF-8 text",
+    embedded: expect.stringContaining("partitioned"),
     homeless: "it has no domain",
     split: expect.stringContaining("semicolon"),
     numeric: expect.stringContaining("value"),
