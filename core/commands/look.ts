@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { defineCommand } from "../command.ts";
-import { elementOf, elementSchema, hasFocus, textOf } from "../screen/element.ts";
+import { elementOf, elementSchema, hasFocus, joinedWords, proseLines, textOf } from "../screen/element.ts";
 import { locate } from "../screen/locate.ts";
 import { controlsOf } from "../screen/marks.ts";
 import { memoryOf } from "../screen/memory.ts";
@@ -38,6 +38,16 @@ export const snapshot = defineCommand({
   },
 });
 
+/** The nodes that have the words; or, where the words run across a link, that whole line of prose. */
+function matching(nodes: ScreenNode[], words: string): ScreenNode[] {
+  return proseLines(nodes).flatMap((line) => {
+    const own = line.filter((node) =>
+      fold([lineOf(node), node.name, node.options].join(" ")).includes(words),
+    );
+    return own.length === 0 && fold(joinedWords(line)).includes(words) ? line : own;
+  });
+}
+
 export const observe = defineCommand({
   summary: "Read the screen as an outline: its words, and a line with a ref for each control.",
   params: z.object({
@@ -72,9 +82,9 @@ export const observe = defineCommand({
     const reading = await screen.read({ scope, within, mentioning }, deadline);
     if (scope === "screen" && !within && !mentioning && !params.peek) memoryOf(screen).shown = reading;
 
-    const nodes = outlined(reading)
-      .filter((node) => !params.interactiveOnly || node.kind === "control" || node.kind === "region")
-      .filter((node) => !mentioning || fold(`${lineOf(node)} ${node.name}`).includes(mentioning));
+    const nodes = (mentioning ? matching(outlined(reading), mentioning) : outlined(reading)).filter(
+      (node) => !params.interactiveOnly || node.kind === "control" || node.kind === "region",
+    );
     const outline =
       outlineOf(reading, nodes) + (mentioning && nodes.length === 0 ? "\n! No line matches the query." : "");
     const maxChars = params.maxChars ?? (scope === "page" ? pageBudget : screenBudget);

@@ -47,6 +47,13 @@ export function elementOf(node: RefNode): z.output<typeof elementSchema> {
   };
 }
 
+/** Nodes grouped by the line of prose that they are part of. */
+export function proseLines(nodes: ScreenNode[]): ScreenNode[][] {
+  const lines: ScreenNode[][] = [];
+  nodes.forEach((node, index) => (nodes[index - 1]?.inline ? lines.at(-1)?.push(node) : lines.push([node])));
+  return lines;
+}
+
 export function joinedWords(nodes: ScreenNode[]): string {
   const words = nodes.map((node) => node.text ?? node.name);
   const runsOn = (index: number): boolean =>

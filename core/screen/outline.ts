@@ -50,7 +50,7 @@ function controlLine(node: ScreenNode): string {
   if (node.value && node.checked === undefined && node.value !== node.name) {
     line += ` = ${node.secure ? "•••" : shorten(tidy(node.value.slice(0, 4 * maxValueLength)), maxValueLength)}`;
   }
-  if (node.options?.length) line += optionList(node.options);
+  if (node.options?.length && !node.disabled) line += optionList(node.options);
   return [line, ...stateWords(node)].join(", ");
 }
 

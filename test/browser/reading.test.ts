@@ -56,10 +56,8 @@ describe("observe", () => {
     } while (cursor);
     expect(new Set(all.match(/link Link \d+/g)).size).toBe(300);
     expect(linesOf((await web.ok("observe", { query: "link 250" })).outline)).toEqual(["link Link 250"]);
-    expect(linesOf((await web.ok("observe", { selector: "footer" })).outline)).toEqual([
-      "Fine print",
-      "button Top",
-    ]);
+    for (const params of [{ selector: "footer" }, { query: "print top" }])
+      expect(linesOf((await web.ok("observe", params)).outline)).toEqual(["Fine print", "button Top"]);
   });
 
   test("on a very large page, still leaves out what is covered and finds what floats", async () => {

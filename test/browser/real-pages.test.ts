@@ -51,7 +51,7 @@ test("the ten-step flow takes at most 10 calls and 1,300 tokens, requests and re
       { method: "check", params: { ref: refOf(form, "checkbox") } },
     ],
   });
-  const lists = (await call("observe", { query: "Value 2" })).outline;
+  const lists = (await call("observe", { query: "combobox" })).outline;
   await call("select", { ref: refOf(lists, "combobox"), value: "Value 2", changes: false });
   expect(
     await web.value(`[exampleInputEmail1.value, exampleInputPassword1.value, exampleInputFile.files[0].name,
@@ -69,7 +69,6 @@ test("the ten-step flow takes at most 10 calls and 1,300 tokens, requests and re
   );
 
   expect(transcript.length).toBeLessThanOrEqual(10);
-  console.log(transcript.map((t) => countTokens(t) + " " + t).join("\n"));
   expect(countTokens(transcript.join("\n"))).toBeLessThanOrEqual(1300);
 });
 
@@ -153,7 +152,7 @@ test("the Python docs are read with few hit tests, each of which grows with the 
   expect(await web.value("hitTests")).toBeGreaterThan(0);
   expect(await web.value("hitTests")).toBeLessThan(20);
   expect((await web.ok("observe", { query: "left filled with" })).outline).toContain("ASCII '0' digits");
-  expect((await web.ok("click", { ref: refOf(page, "link History and License") })).changes).toContain(
-    "# History and License",
+  expect((await web.ok("click", { ref: refOf(page, "link sys.int_info.default_max") })).changes).toContain(
+    "library/sys.html",
   );
 });

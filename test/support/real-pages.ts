@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import { existsSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { createServer } from "node:http";
 import { createRequire } from "node:module";
@@ -9,7 +9,11 @@ import { fileURLToPath } from "node:url";
 import mime from "mime";
 
 const packages = fileURLToPath(new URL("../../node_modules/.cache/real-pages/node_modules", import.meta.url));
-const pythonDocs = "/usr/share/doc/python3.11/html";
+const pythonDocs =
+  readdirSync("/usr/share/doc")
+    .filter((name) => /^python3\.\d+$/.test(name))
+    .map((name) => `/usr/share/doc/${name}/html`)
+    .find(existsSync) ?? "";
 
 const head = '<!doctype html><meta charset="utf-8"><meta name="viewport" content="width=device-width">';
 

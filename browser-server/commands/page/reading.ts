@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { nothing } from "../../../core/command.ts";
-import { elementOf, elementSchema, joinedWords } from "../../../core/screen/element.ts";
+import { elementOf, elementSchema, joinedWords, proseLines } from "../../../core/screen/element.ts";
 import { controlsOf, describeMark, markSchema } from "../../../core/screen/marks.ts";
-import type { RefNode, ScreenNode } from "../../../core/screen/model.ts";
+import type { RefNode } from "../../../core/screen/model.ts";
 import { outlined } from "../../../core/screen/outline.ts";
 import { targetParams } from "../../../core/screen/target.ts";
 import { defineCommand } from "../define.ts";
@@ -77,11 +77,7 @@ export const captureLight = defineCommand({
   readOnly: true,
   async run({ screen, deadline }) {
     const reading = await screen.read({ scope: "page", markup: true }, deadline);
-    const lines: ScreenNode[][] = [[]];
-    for (const node of outlined(reading).filter(({ kind }) => kind !== "region")) {
-      lines.at(-1)?.push(node);
-      if (!node.inline) lines.push([]);
-    }
+    const lines = proseLines(outlined(reading).filter(({ kind }) => kind !== "region"));
     const { url = "", title } = reading;
     return {
       url,

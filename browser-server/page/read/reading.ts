@@ -69,7 +69,9 @@ function joinSideBySide(found: Found[], keepApart: boolean): Found[] {
 
 function mentions(node: ScreenNode, text: string): boolean {
   const { role, name, value, placeholder, identifier, row } = node;
-  return fold([role, name, node.text, value, placeholder, identifier, row].join("\n")).includes(text);
+  return fold([role, name, node.text, value, placeholder, identifier, row, node.options].join("\n")).includes(
+    text,
+  );
 }
 
 /** Keeps a whole line of prose if it has the text, which may run across its links. */
