@@ -51,7 +51,9 @@ export class Seat {
       const title = `Booting ${titleOf(simulator)}`;
       this.#report(simulator.state === "Booted" ? `Using ${titleOf(simulator)}.` : `${title}.`);
       await runStep({ title, seconds: bootSeconds, hint: bootHint(simulator), signal }, async (deadline) => {
-        await Promise.all([boot(simulator, deadline), this.#showWindow(xcode, deadline)]);
+        await boot(simulator, deadline);
+        // Opened any sooner, the app would boot whichever simulator it showed last.
+        await this.#showWindow(xcode, deadline);
       });
       signal.throwIfAborted();
       const phone = new SimulatedPhone(

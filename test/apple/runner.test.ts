@@ -4,7 +4,7 @@ import { readdir, readFile } from "node:fs/promises";
 import { connect, createServer } from "node:net";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { Exit } from "../stand-ins/apple/index.ts";
+import { Exit, type Call } from "../stand-ins/apple/index.ts";
 import { countOf, eventually, failure, macForTest, statusOf } from "./support.ts";
 
 const [build, launch] = [/build-for-testing/, /test-without-building/];
@@ -37,10 +37,14 @@ describe("building", () => {
 
   test("a failure gives the compiler's words and the log, and is tried again", async () => {
     const mac = await macForTest();
-    mac.intercept(build, (call) => {
-      call.print("FBSession.m:12:9: fatal error: 'XCTest/XCTest.h' file not found\n");
-      throw new Exit(65, "** TEST BUILD FAILED **");
-    });
+    const failing = mac.intercept(
+      build,
+      (call) => {
+        call.print("FBSession.m:12:9: fatal error: 'XCTest/XCTest.h' file not found\n");
+        throw new Exit(65, "** TEST BUILD FAILED **");
+      },
+      { every: true },
+    );
     const atl = await mac.serve();
     const reply = await atl.native.send("observe");
     expect(reply).toMatchObject(
@@ -50,23 +54,22 @@ describe("building", () => {
     expect((await mac.atl(["doctor", "--backend", "ios"])).stdout).toMatch(
       /FAIL +XCTest runner: .*\n.*build\.log/,
     );
+    failing.end();
     await expect.poll(() => atl.native.send("observe"), eventually).toMatchObject({ success: true });
   });
 });
 
 describe("starting", () => {
   /** As if another program took the runner's port between its choice and its use. */
-  function takePort(mac: Awaited<ReturnType<typeof macForTest>>) {
-    mac.intercept(launch, async ({ runnerEnv }) => {
-      const squatter = createServer((socket) => socket.destroy());
-      onTestFinished(() => void squatter.close());
-      await once(squatter.listen(Number(runnerEnv.USE_PORT), "127.0.0.1"), "listening");
-    });
+  async function takePort({ runnerEnv }: Call) {
+    const squatter = createServer((socket) => socket.destroy());
+    onTestFinished(() => void squatter.close());
+    await once(squatter.listen(Number(runnerEnv.USE_PORT), "127.0.0.1"), "listening");
   }
 
   test("is on loopback, with the video port closed, and moves on from a taken port", async () => {
     const mac = await macForTest();
-    takePort(mac);
+    mac.intercept(launch, takePort);
     let address: string | undefined;
     mac.intercept(launch, ({ runnerEnv }) => void (address = runnerEnv.USE_IP));
     const atl = await mac.serve();
@@ -78,14 +81,17 @@ describe("starting", () => {
 
   test("says why when every port is taken, or the runner ends at once", async () => {
     const mac = await macForTest();
-    for (let taken = 0; taken < 3; taken += 1) takePort(mac);
-    mac.intercept(launch, () =>
-      Promise.reject(new Exit(65, "Testing failed:\n\tFailed to install the test runner.")),
+    const taking = mac.intercept(launch, takePort, { every: true });
+    mac.intercept(
+      launch,
+      () => Promise.reject(new Exit(65, "Testing failed:\n\tFailed to install the test runner.")),
+      { every: true },
     );
     const atl = await mac.serve();
     expect(await atl.native.send("observe")).toMatchObject(
       failure("setup_failed", /each was taken/, /firewall/),
     );
+    taking.end();
     await expect
       .poll(() => atl.native.send("observe"), eventually)
       .toMatchObject(failure("setup_failed", /did not start: .*Failed to install/, /simctl shutdown/));

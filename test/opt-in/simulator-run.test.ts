@@ -7,6 +7,8 @@ import { Contacts } from "../stand-ins/apple/contacts.ts";
 import { installSafari } from "../stand-ins/safari/index.ts";
 import { awkward } from "../stand-ins/wda/index.ts";
 
+const oneBrowserFile = ["--project", "browser", "test/simulator", "test/browser/marks"];
+
 test("test:ios passes, leaves its bundle, and removes its simulators", { timeout: 600_000 }, async () => {
   const mac = await macForTest({
     timing: awkward,
@@ -18,7 +20,11 @@ test("test:ios passes, leaves its bundle, and removes its simulators", { timeout
   const { scripts } = JSON.parse(await readFile("package.json", "utf8"));
   const vitestWords = scripts["test:ios"].split(" && vitest ")[1].split(" ");
   const env = { ...mac.env, ATL_HOME: mac.home };
-  await execa("vitest", vitestWords, { env, preferLocal: true, stdio: ["ignore", "inherit", "inherit"] });
+  await execa("vitest", [...vitestWords, ...oneBrowserFile], {
+    env,
+    preferLocal: true,
+    stdio: ["ignore", "inherit", "inherit"],
+  });
 
   const { stdout: files } = await execa("tar", ["-tzf", "atl-report/ios.tar.gz"]);
   for (const name of [

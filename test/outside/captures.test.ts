@@ -1,15 +1,13 @@
 // Real trees from WebDriverAgent. They are under their authors' licences, so they are kept beside the repository.
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
 import { countTokens } from "gpt-tokenizer";
 import { SaxesParser } from "saxes";
 import { expect, test } from "vitest";
 import { captureApp } from "../stand-ins/wda/index.ts";
 import { useNative } from "../support/native.ts";
+import { capturesFolder as folder } from "./folder.ts";
 
-const folder =
-  process.env.ATL_CAPTURES ?? fileURLToPath(new URL("../../../shared/captures", import.meta.url));
 const failed = "degenerate-any-tree.xml";
 const captures = readdirSync(folder).filter(
   (name) => /\.(?:xml|json)$/.test(name) && !name.startsWith("simctl") && name !== failed,

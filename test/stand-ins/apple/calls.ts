@@ -74,7 +74,7 @@ export async function serveTools(folder: string, tools: Record<string, Tool>) {
   const calls: string[] = [];
   const running = new Set<Call>();
   const sockets = new Set<Socket>();
-  const interceptions = new Set<{ pattern: RegExp; before: Tool }>();
+  const interceptions = new Set<{ pattern: RegExp; before: Tool; every: boolean }>();
 
   async function run(call: Call) {
     calls.push(call.line);
@@ -82,7 +82,7 @@ export async function serveTools(folder: string, tools: Record<string, Tool>) {
     void call.ended.then(() => running.delete(call));
     try {
       const interception = [...interceptions].find(({ pattern }) => pattern.test(call.line));
-      if (interception) interceptions.delete(interception);
+      if (interception?.every === false) interceptions.delete(interception);
       const output =
         (await interception?.before(call)) ?? (running.has(call) && (await tools[call.tool]!(call)));
       call.print(output || "");
@@ -105,7 +105,11 @@ export async function serveTools(folder: string, tools: Record<string, Tool>) {
   await Promise.all(Object.keys(tools).map((name) => symlink(shim, join(bin, name))));
 
   /** Runs before the next command line that matches. If it gives output or throws, the command does no more. */
-  const intercept = (pattern: RegExp, before: Tool) => void interceptions.add({ pattern, before });
+  function intercept(pattern: RegExp, before: Tool, { every = false } = {}) {
+    const interception = { pattern, before, every };
+    interceptions.add(interception);
+    return { end: () => void interceptions.delete(interception) };
+  }
 
   return {
     env: {

@@ -8,7 +8,7 @@ import { simctl } from "./simctl.ts";
 import type { Hardware, SimulatorSpec } from "./simulator.ts";
 import { buildForTesting, testWithoutBuilding } from "./xcodebuild.ts";
 
-export { Exit } from "./calls.ts";
+export { Exit, type Call } from "./calls.ts";
 export type { Simulator, SimulatorSpec } from "./simulator.ts";
 
 export interface MacOptions extends Omit<Hardware, "folder"> {
