@@ -44,6 +44,8 @@ export interface PageEvents {
   download: [{ url: string; path: string; error?: string }];
   /** The device stopped a page or frame from loading this URL, as its domain is not allowed. */
   refused: [url: string];
+  /** The top frame could not load this. The inspector may not say so, if the load was in a new process. */
+  failed: [url: string, cause: string];
   /** The page asked for too many windows. */
   popupBlocked: [];
   /** `url` or `title` changed. */

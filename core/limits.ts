@@ -10,6 +10,7 @@ export const limits = {
   sessions: 16,
   screenshotPixels: 64_000_000,
   fileBytes: 64 * 1024 * 1024,
+  downloadBytes: 2 * 1024 * 1024 * 1024,
   pathLength: 4096,
   pendingTasks: 100,
   eventSubscribers: 100,

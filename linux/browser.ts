@@ -50,6 +50,7 @@ export class Browser {
   ) {
     this.#processes = new Processes(address, {
       downloadFolder: join(settings.home, "downloads"),
+      maxDownloadBytes: limits.downloadBytes,
       vetNavigations: settings.allowedDomains.length > 0,
       maxPages: limits.tabs,
     });

@@ -80,7 +80,8 @@ export class WebKitDevice implements BrowserDevice {
     void browser.ended.then((cause) => {
       this.#running = undefined;
       this.#status = { ...this.#status, ready: false, detail: `${cause}. The next command starts it again.` };
-      if (!this.#closed) this.log(`${cause}. The next command starts the browser again.`);
+      if (!this.#closed)
+        this.log(`${cause}. The next command starts the browser again.\n${browser.lastOutput}`.trim());
     });
     return { browser, firstProfile: profile };
   }

@@ -7,6 +7,7 @@ export interface HostOptions {
   /** Removed by the host as it leaves, as ATL may have been killed. */
   scratchFolder: string;
   downloadFolder: string;
+  maxDownloadBytes: number;
   /** Ask ATL before each page or frame loads. */
   vetNavigations: boolean;
   /** A profile with this many pages gets no more popups. */
@@ -63,6 +64,7 @@ export type PageEvent = OnPage &
     | { event: "changed"; url: string; title: string }
     | { event: "navigating"; url: string; ticket: number }
     | { event: "dialog"; type: DialogType; text: string }
+    | { event: "failed"; url: string; cause: string }
     | { event: "downloading"; url: string }
     | { event: "download"; url: string; path: string; error?: string }
     | { event: "dialogClosed" | "popupBlocked" | "crashed" | "closed" }

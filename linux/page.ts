@@ -121,6 +121,8 @@ export class WebKitPage extends EventEmitter<PageEvents> implements DevicePage {
       case "dialogClosed":
         this.#dialog = undefined;
         return void this.emit("dialogClosed");
+      case "failed":
+        return void this.emit("failed", event.url, event.cause);
       case "downloading":
         return void this.emit("downloading", event.url);
       case "download":

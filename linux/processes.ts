@@ -46,6 +46,7 @@ export class Processes {
         XDG_RUNTIME_DIR: this.#scratchFolder,
         WEBKIT_INSPECTOR_SERVER: `${inspector.host}:${inspector.port}`,
         WEBKIT_INSPECTOR_HTTP_SERVER: undefined,
+        ATL_TOKEN: undefined,
         // Without these, GTK starts D-Bus and accessibility daemons that outlive it.
         DBUS_SESSION_BUS_ADDRESS: "disabled:",
         NO_AT_BRIDGE: "1",
@@ -59,8 +60,10 @@ export class Processes {
       },
     }) as ChildProcessWithoutNullStreams;
     this.host.stdin.on("error", () => this.host.stdin.destroy());
-    this.#exits = [this.#watch(this.#xvfb, "Xvfb"), this.#watch(this.host, "The WebKit host")];
-    this.ended = Promise.race(this.#exits);
+    const [xvfb, host] = [this.#watch(this.#xvfb, "Xvfb"), this.#watch(this.host, "The WebKit host")];
+    this.#exits = [xvfb, host];
+    // Xvfb leaves of its own accord after the host, whose end is then the cause.
+    this.ended = Promise.race([xvfb.then((cause) => (this.#xvfb.exitCode === 0 ? host : cause)), host]);
   }
 
   /** The end of what the two wrote to stderr, to explain a failed start. */

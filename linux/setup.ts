@@ -27,20 +27,21 @@ const browserNeeds: Need[] = [
   program("Xvfb", "xvfb"),
   {
     name: "WebKitGTK 4.1",
-    packages: ["gir1.2-webkit2-4.1", "glib-networking", "ca-certificates"],
+    // Debian only recommends the last four. Without them https fails, and pages abort for want of OpenGL.
+    packages: ["gir1.2-webkit2-4.1", "glib-networking", "ca-certificates", "libegl1", "libgl1-mesa-dri"],
     signs: libraryFolders.map((folder) => `/usr/${folder}/girepository-1.0/WebKit2-4.1.typelib`),
   },
 ];
 
-/** Other systems keep their fonts elsewhere, so these are looked for only where apt is. */
+/** Pages work without these, so they are not worth asking for root on their own. */
 const fontNeeds: Need[] = [
   font("Latin fonts", "fonts-liberation", "truetype/liberation"),
   font("CJK fonts", "fonts-noto-cjk", "opentype/noto/NotoSansCJK-Regular.ttc"),
-  font("Emoji font", "fonts-noto-color-emoji", "truetype/noto/NotoColorEmoji.ttf"),
+  font("emoji", "fonts-noto-color-emoji", "truetype/noto/NotoColorEmoji.ttf"),
 ];
 
 const testNeeds: Need[] = [
-  ...["shellcheck", "zsh", "chromium", "curl"].map((name) => program(name)),
+  ...["shellcheck", "zsh", "chromium", "curl", "jq"].map((name) => program(name)),
   program("pdftotext", "poppler-utils"),
   program("ps", "procps"),
   {
@@ -54,12 +55,12 @@ function isMet({ signs }: Need): boolean {
   return signs.some((path) => existsSync(path));
 }
 
-function needsFor(tests: boolean): Need[] {
-  return [...browserNeeds, ...(isMet(apt) ? fontNeeds : []), ...(tests ? testNeeds : [])];
+function unmet(needs: Need[]): Need[] {
+  return needs.filter((need) => !isMet(need));
 }
 
 export function linuxPrerequisites(): { name: string; ok: boolean; fix: string }[] {
-  return needsFor(false).map((need) => ({
+  return browserNeeds.map((need) => ({
     name: need.name,
     ok: isMet(need),
     fix: `Run \`atl setup\`, or install ${need.packages.join(", ")}.`,
@@ -68,8 +69,9 @@ export function linuxPrerequisites(): { name: string; ok: boolean; fix: string }
 
 /** Installs the system packages that are missing, if any. */
 export async function setUpLinux({ tests }: { tests: boolean }): Promise<void> {
-  const missing = needsFor(tests).filter((need) => !isMet(need));
+  const missing = unmet([...browserNeeds, ...(tests ? testNeeds : [])]);
   if (missing.length === 0) return;
+  if (isMet(apt)) missing.push(...unmet(fontNeeds));
   const packages = missing.flatMap((need) => need.packages);
   const names = missing.map(({ name }) => name).join(", ");
   if (!isMet(apt)) {

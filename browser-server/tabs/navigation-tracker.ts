@@ -45,6 +45,9 @@ export class NavigationTracker {
       if (target === this.#provisional && !this.#givingUp) this.#giveUpSoon();
     });
     attachment.on("attached", (target) => this.#adopt(target));
+    tab.page.on("failed", (url, cause) => {
+      if (url === tab.navigation.latest.url || this.#givingUp) this.#fail(loadFailed(url, cause));
+    });
     tab.page.on("refused", (url) => this.#refused(url));
     tab.page.on("downloading", (url) => {
       if (url === tab.navigation.latest.url || this.#givingUp) this.#abandon();

@@ -14,6 +14,12 @@ const mostDocuments = 10;
 /** How long a script's navigation may take to show any sign of itself. */
 const firstSignMs = 3000;
 
+/** A frame that moves may be the whole step in the history, or chance: the top frame gets this long to follow. */
+const afterFrameMs = 200;
+
+const popState = `new Promise((resolve) => addEventListener("popstate", () => resolve(), { once: true }))`;
+const stillLoading = "The page is still loading.";
+
 interface Place {
   started: number;
   documents: number;
@@ -40,6 +46,8 @@ export class Navigator {
     private readonly tracker: NavigationTracker,
   ) {
     this.#before = this.#latestCall = this.#here();
+    for (const event of ["document", "loaded"] as const)
+      tab.on(event, () => tab.activity.withdraw(stillLoading));
   }
 
   callBegan(deadline: Deadline): void {
@@ -86,7 +94,7 @@ export class Navigator {
       this.#gaveUpOn = started;
       if (looping) tab.note("The page keeps reloading or redirecting itself.");
       else if (phase === "requesting") tab.note(`Still waiting for ${shownUrl(latest.url ?? "a new page")}`);
-      else tab.note("The page is still loading.");
+      else tab.note(stillLoading);
       break;
     }
     await tab.activity.settled(deadline);
@@ -150,23 +158,23 @@ export class Navigator {
 
   async #travel(way: "back" | "forward", deadline: Deadline): Promise<boolean> {
     const { tab } = this;
+    const { started } = tab.navigation;
     this.tracker.reset();
     let stayed = false;
+    const stay = (): void => void ((stayed = true), tab.emit("change"));
     const begun = this.#watchForStart(deadline, () => stayed);
-    const popped = `new Promise((resolve) => addEventListener("popstate", () => resolve(), { once: true }))`;
-    tab.evaluate(popped, deadline).then(
-      () => ((stayed = true), tab.emit("change")),
-      () => undefined,
-    );
-    const mayGo = tab.page.navigate
-      ? await tab.guard(
-          tab.evaluate("0", deadline).then(() => tab.page.navigate?.(way, deadline)),
-          deadline,
-        )
-      : await tab.evaluate(`history.${way}(); history.length > 1`, deadline).catch(ignoreDocumentGone);
-    // A step that only moves a frame gives no sign, so the device's own word counts for more.
-    if (mayGo !== false && ((await begun()) || tab.page.navigate))
-      return tab.navigation.phase !== "idle" || !stayed;
+    const stopWatching = tab.onProtocol("Page.frameNavigated", () => setTimeout(stay, afterFrameMs).unref());
+    tab.evaluate(popState, deadline).then(stay, () => undefined);
+    try {
+      // The answer also shows that the listener is there before the browser moves.
+      const script = tab.page.navigate ? "true" : `history.${way}(); history.length > 1`;
+      const asked = await tab.evaluate(script, deadline).catch(ignoreDocumentGone);
+      const mayGo = (await tab.page.navigate?.(way, deadline)) ?? asked !== false;
+      // A step may give no sign at all, so a device's own word counts for more.
+      if (mayGo && ((await begun()) || tab.page.navigate)) return tab.navigation.started > started;
+    } finally {
+      stopWatching();
+    }
     throw new AtlError("navigation_failed", `There is no page to go ${way} to.`, "Use `goto`.");
   }
 

@@ -27,7 +27,12 @@ export function save(download: WebKit.Download, page: number): void {
     download.set_destination(GLib.filename_to_uri(path, null));
     return true;
   });
-  download.connect("failed", (_download, { message }) => void (error = message));
+  download.connect("received-data", () => {
+    if (error !== undefined || download.get_received_data_length() <= options.maxDownloadBytes) return;
+    error = `it is larger than ${options.maxDownloadBytes / 2 ** 30} GB`;
+    download.cancel();
+  });
+  download.connect("failed", (_download, { message }) => void (error ??= message));
   download.connect("finished", () => {
     underWay.delete(path);
     tell({ event: "download", page, url, path, error });

@@ -11,6 +11,9 @@ const dialogTypes = ["alert", "confirm", "prompt", "beforeunload"] as const sati
 const burstGapMs = 50;
 const longestBurst = 5;
 
+/** These end a load that may go on in another process, or as a download. */
+const handOvers = [WebKit.NetworkError.CANCELLED, WebKit.PolicyError.FRAME_LOAD_INTERRUPTED_BY_POLICY_CHANGE];
+
 export const pages = new Map<number, Page>();
 let lastPageId = 0;
 
@@ -85,8 +88,11 @@ export class Page {
     view.connect("notify::uri", changed);
     view.connect("notify::title", changed);
     view.connect("decide-policy", (_view, decision, type) => this.#decidePolicy(decision, type));
-    // The old document stays in place of WebKit's error page.
-    view.connect("load-failed", () => true);
+    view.connect("load-failed", (_view, _stage, url, { code, message }) => {
+      if (!handOvers.includes(code)) tell({ event: "failed", page, url, cause: message });
+      // The old document stays in place of WebKit's error page.
+      return true;
+    });
     view.connect("script-dialog", (_view, dialog) => {
       this.#dialog = dialog;
       tell({

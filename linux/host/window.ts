@@ -21,7 +21,7 @@ function refuseNativePopups(view: WebKit.WebView): void {
   view.connect("show-option-menu", (_view, menu) => (menu.close(), true));
   view.connect("run-file-chooser", (_view, request) => (request.cancel(), true));
   view.connect("run-color-chooser", (_view, request) => (request.finish(), true));
-  view.connect("authenticate", (_view, request) => (request.cancel(), true));
+  view.connect("authenticate", (_view, request) => (request.authenticate(null), true));
   view.connect("context-menu", () => true);
   view.connect("notify::has-tooltip", () => void (view.has_tooltip &&= false));
   view.connect("print", () => true);

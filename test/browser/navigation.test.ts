@@ -168,6 +168,14 @@ describe("history", () => {
     expect(await send("goForward")).toMatchObject({ code: "navigation_failed" });
   });
 
+  test("goes back within a frame", async () => {
+    const [first, second] = [titled("Inner"), titled("Deeper")];
+    await open(`<iframe name="pane" src="${first}"></iframe><a target="pane" href="${second}">Next</a>`);
+    await ok("click", { name: "Next" });
+    await ok("waitFor", { text: "Deeper page" });
+    expect((await ok("goBack")).outline).toContain("Inner page");
+  });
+
   test("reload fetches the page again, and fails if its server has gone", async () => {
     let visits = 0;
     const url = browser.site.route("/visits", (request, response) => {

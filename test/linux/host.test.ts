@@ -1,8 +1,10 @@
 import { spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { readFile, readlink } from "node:fs/promises";
-import { connect } from "node:net";
+import { createServer } from "node:https";
+import { connect, type AddressInfo } from "node:net";
 import { dirname, join } from "node:path";
+import { text } from "node:stream/consumers";
 import { describe, expect, test } from "vitest";
 import { useBrowser } from "../support/browser.ts";
 import { environmentOf, processTree } from "./processes.ts";
@@ -41,6 +43,13 @@ describe("the browser", () => {
     expect(browser.atl.output().includes("sandbox is off")).toBe(!canSandbox);
   });
 
+  test("has a display that wants its cookie", async () => {
+    const display = environmentOf(pidOf("WebKitNetworkProcess")).DISPLAY!;
+    const socket = connect(`/tmp/.X11-unix/X${display.slice(1)}`);
+    socket.write(Buffer.from([0x6c, 0, 11, 0, 0, 0, 0, 0, 0, 0, 0, 0]));
+    expect(await text(socket)).toContain("Authorization required");
+  });
+
   test("takes no second caller on its inspector's port, and keeps the address from pages", async () => {
     await open("<p>Curious");
     const [host, port] = environmentOf(pidOf("gjs")).WEBKIT_INSPECTOR_SERVER!.split(":");
@@ -48,6 +57,30 @@ describe("the browser", () => {
       code: "ECONNREFUSED",
     });
     expect(environmentOf(pidOf("WebKitWebProcess"))).not.toHaveProperty("WEBKIT_INSPECTOR_SERVER");
+  });
+});
+
+describe("a page that cannot be shown", () => {
+  test("for its certificate says so, also on another site", async () => {
+    const request = "req -x509 -newkey ed25519 -nodes -subj /CN=localhost -keyout - -out -";
+    const pem = spawnSync("openssl", request.split(" ")).stdout;
+    const server = createServer({ key: pem, cert: pem }, (_request, response) => response.end("Untrusted"));
+    await once(server.listen(0, "127.0.0.1"), "listening");
+    await open("<p>Before");
+    const reply = await send("goto", { url: `https://localhost:${(server.address() as AddressInfo).port}/` });
+    server.close();
+    expect(reply).toMatchObject({ code: "navigation_failed", error: expect.stringMatching(/certificate/i) });
+  });
+
+  test("without a password gives its 401, and opens with one in the URL", async () => {
+    const url = browser.site.route("/basic", ({ headers }, response) => {
+      const status = headers.authorization === `Basic ${btoa("ann:hunter22")}` ? 200 : 401;
+      response
+        .writeHead(status, { "content-type": "text/html", "www-authenticate": "Basic realm=x" })
+        .end("<p>");
+    });
+    expect((await ok("goto", { url })).status).toBe(401);
+    expect((await ok("goto", { url: url.replace("//", "//ann:hunter22@") })).status).toBe(200);
   });
 });
 

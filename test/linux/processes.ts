@@ -31,8 +31,6 @@ export function signalBelow(root: number, name: string, signal: NodeJS.Signals =
   return found.length;
 }
 
-export const argumentsOf = (pid: number) => read(pid, "cmdline").split("\0");
-
 export const environmentOf = (pid: number): Record<string, string> =>
   Object.fromEntries(
     read(pid, "environ")

@@ -32,8 +32,9 @@ describe("over 2,000 navigations", () => {
 describe("200 seeded faults", () => {
   const browser = useBrowser({ env: cutsInspectorOnSignal });
 
-  test("give no hang and no false success", { timeout }, async () => {
+  test("give no hang and no false success", { timeout }, async ({ onTestFailed }) => {
     const { site, atl, ok, send } = browser;
+    onTestFailed(() => console.error(atl.output().slice(-2000)));
     const pid = atl.child.pid!;
     const heard = new Set<string>();
     const url = site.route("/form", (request, response) => {

@@ -6,6 +6,8 @@ declare module "gi://WebKit2?version=4.1" {
     const HardwareAccelerationPolicy: { NEVER: number };
     const PolicyDecisionType: { NAVIGATION_ACTION: number; RESPONSE: number };
     const UserContentInjectedFrames: { ALL_FRAMES: number };
+    const NetworkError: { CANCELLED: number };
+    const PolicyError: { FRAME_LOAD_INTERRUPTED_BY_POLICY_CHANGE: number };
     const UserStyleLevel: { USER: number };
     const CacheModel: { DOCUMENT_BROWSER: number };
     function get_major_version(): number;
@@ -40,10 +42,13 @@ declare module "gi://WebKit2?version=4.1" {
     interface Download extends Signals<{
       "decide-destination"(suggestedName: string): boolean;
       failed(error: { message: string }): void;
+      "received-data"(): void;
       finished(): void;
     }> {
       get_web_view(): WebView | null;
       get_request(): Request;
+      get_received_data_length(): number;
+      cancel(): void;
       set_destination(uri: string): void;
     }
     interface PolicyDecision {
@@ -72,10 +77,10 @@ declare module "gi://WebKit2?version=4.1" {
       "show-option-menu"(menu: { close(): void }): boolean;
       "run-file-chooser"(request: { cancel(): void }): boolean;
       "run-color-chooser"(request: { finish(): void }): boolean;
-      authenticate(request: { cancel(): void }): boolean;
+      authenticate(request: { authenticate(credential: null): void }): boolean;
       "context-menu"(): boolean;
       "notify::has-tooltip"(): void;
-      "load-failed"(): boolean;
+      "load-failed"(stage: number, url: string, error: { code: number; message: string }): boolean;
       print(): boolean;
       "drag-begin"(): void;
       "drag-motion"(): boolean;
