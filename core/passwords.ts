@@ -66,5 +66,8 @@ export class Passwords {
 
 export function hide(forms: string[], text: string): string {
   const longestFirst = forms.filter((form) => text.includes(form)).sort((a, b) => b.length - a.length);
-  return longestFirst.reduce((hidden, form) => hidden.replaceAll(form, "[hidden]"), text);
+  // Joining last keeps a short form from matching inside an earlier one's mark.
+  return longestFirst
+    .reduce((rest, form) => rest.flatMap((piece) => piece.split(form)), [text])
+    .join("[hidden]");
 }

@@ -85,6 +85,10 @@ test("a file as Windows or an old Mac saves it reads the same", async () => {
     expect(await load(saved)).toEqual(expected);
 });
 
+test("one secret is not looked for inside the mark of another", () => {
+  expect(hiding(["s3cret", "hid", ""])("s3cret, hid")).toBe("[hidden], [hidden]");
+});
+
 describe("a mistake is named with its file and line", () => {
   const bomb = Array.from({ length: 9 }, (_, n) => `a${n + 1}: &a${n + 1} [${`*a${n},`.repeat(9)}]`);
   const doubling = Array.from({ length: 40 }, (_, n) => `  v${n + 1}: \${v${n}}\${v${n}}`);
