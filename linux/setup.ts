@@ -41,7 +41,7 @@ const fontNeeds: Need[] = [
 ];
 
 const testNeeds: Need[] = [
-  ...["shellcheck", "zsh", "chromium", "curl", "jq"].map((name) => program(name)),
+  ...["shellcheck", "zsh", "chromium", "curl", "jq", "openssl"].map((name) => program(name)),
   program("pdftotext", "poppler-utils"),
   program("ps", "procps"),
   {
