@@ -1,4 +1,5 @@
 import { AtlError, messageOf } from "../core/errors.ts";
+import { isHttpUrl } from "../core/urls.ts";
 import { Files } from "../core/files.ts";
 import { onlyDevice } from "../ios/wda/backend.ts";
 import { WdaClient } from "../ios/wda/client.ts";
@@ -16,7 +17,7 @@ export interface AppiumOptions {
 
 /** The one device that an Appium server or a device cloud gives. Its session starts in the background. */
 export async function appiumBackend({ url, capabilities, home, log }: AppiumOptions): Promise<NativeBackend> {
-  if (!URL.canParse(url) || !/^https?:\/\//i.test(url)) {
+  if (!isHttpUrl(url)) {
     throw new AtlError(
       "bad_request",
       "--appium-url is not an HTTP URL.",

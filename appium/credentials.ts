@@ -1,4 +1,5 @@
 import { unescape } from "node:querystring";
+import { loginHeaders } from "../core/url-login.ts";
 import type { Capabilities } from "./capabilities.ts";
 
 const secretName = /key|token|secret|pass|user|auth|credential|login/i;
@@ -21,8 +22,8 @@ export class Credentials {
 
   constructor(url: URL, capabilities: Capabilities) {
     const [user, password] = [unescape(url.username), unescape(url.password)];
-    const login = user || password ? Buffer.from(`${user}:${password}`).toString("base64") : "";
-    this.headers = login ? { authorization: `Basic ${login}` } : {};
+    this.headers = loginHeaders(url);
+    const login = this.headers.authorization?.replace("Basic ", "") ?? "";
     const pathTokens = url.pathname.split("/").filter((part) => part.length >= minPathTokenLength);
     this.#secrets = [
       login,

@@ -49,3 +49,7 @@ export function openableUrl(typed: string, settings: Settings): URL {
 export function withoutUrlPasswords(text: string): string {
   return text.replace(/(:\/\/[^\s/:@]*:)[^\s/]*@/g, "$1[hidden]@");
 }
+
+export function isHttpUrl(text: string): boolean {
+  return /^https?:\/\//i.test(text) && URL.canParse(text);
+}

@@ -4,6 +4,7 @@ import { AtlError, messageOf } from "../core/errors.ts";
 import { limits } from "../core/limits.ts";
 import { commonParams } from "../core/params.ts";
 import { shorten, tidy } from "../core/screen/text.ts";
+import { loginHeaders } from "../core/url-login.ts";
 import { jsonIn } from "./format/variables.ts";
 
 const defaultTimeoutSeconds = 30;
@@ -49,14 +50,11 @@ async function request(params: HttpParams, signal: AbortSignal): Promise<HttpRes
   const url = new URL(params.url);
   try {
     const headers = new Headers(params.headers);
+    for (const [name, value] of Object.entries(loginHeaders(url))) headers.set(name, value);
+    url.username = url.password = "";
     const body = params.json === undefined ? params.body : JSON.stringify(params.json);
     if (params.json !== undefined && !headers.has("content-type"))
       headers.set("content-type", "application/json");
-    if (url.username || url.password) {
-      const login = Buffer.from(decodeURIComponent(`${url.username}:${url.password}`));
-      headers.set("authorization", `Basic ${login.toString("base64")}`);
-      url.username = url.password = "";
-    }
     const method = params.method?.toUpperCase() ?? (body === undefined ? "GET" : "POST");
     const response = await fetch(url, { method, headers, body, signal });
     const text = await readBody(response);

@@ -1,5 +1,6 @@
 import { setMaxListeners } from "node:events";
 import { AtlError } from "../core/errors.ts";
+import { isHttpUrl } from "../core/urls.ts";
 import type { Shard } from "./find-flows.ts";
 import { isVariableName } from "./format/variables.ts";
 
@@ -24,6 +25,13 @@ export function pairs(
     const name = word.slice(0, at);
     if (at > 0 && isVariableName(name)) return { ...earlier, [name]: word.slice(at + 1) };
     throw badOption(`${flag} takes NAME=VALUE, with a name of letters, digits and _.`);
+  };
+}
+
+export function httpUrl(flag: string): (word: string) => string {
+  return (word) => {
+    if (isHttpUrl(word)) return word;
+    throw badOption(`${flag} takes a whole URL, such as http://127.0.0.1:4444.`);
   };
 }
 

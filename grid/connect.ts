@@ -2,7 +2,8 @@ import { createClient, type Atl } from "../client/index.ts";
 import type { PortName } from "../core/envelope.ts";
 import { AtlError, messageOf } from "../core/errors.ts";
 import { shorten, tidy } from "../core/screen/text.ts";
-import { withoutUrlPasswords } from "../core/urls.ts";
+import { isHttpUrl, withoutUrlPasswords } from "../core/urls.ts";
+import { loginHeaders } from "../core/url-login.ts";
 import { capabilitiesWith, gridHint, labelNamesCapability, portPath, portsCapability } from "./protocol.ts";
 
 export interface GridOptions {
@@ -24,7 +25,7 @@ const queueLimitMs = 3_600_000;
 const otherRequestMs = 120_000;
 
 function gridUrl(address: string): URL {
-  if (/^https?:\/\//i.test(address) && URL.canParse(address)) return new URL(address);
+  if (isHttpUrl(address)) return new URL(address);
   throw new AtlError("bad_request", "Grid's URL is not valid.", "Give one such as http://127.0.0.1:4444.");
 }
 
@@ -39,14 +40,13 @@ export async function connectToGrid(
   { labels = {}, ports, signal }: GridOptions = {},
 ): Promise<GridDevice> {
   const url = gridUrl(address);
-  const login = Buffer.from(decodeURIComponent(`${url.username}:${url.password}`)).toString("base64");
   const { remote } = await import("webdriverio");
   const driver = await remote({
     protocol: url.protocol.slice(0, -1),
     hostname: url.hostname,
     port: Number(url.port || (url.protocol === "https:" ? 443 : 80)),
     path: url.pathname,
-    headers: url.username ? { authorization: `Basic ${login}` } : {},
+    headers: loginHeaders(url),
     capabilities: {
       ...capabilitiesWith(labels),
       [portsCapability]: ports,
@@ -79,7 +79,9 @@ export async function connectToGrid(
     );
   }
 
-  const urlOf = (on: PortName): string => url.href.replace(/\/$/, "") + portPath(driver.sessionId, on);
+  // Node's client throws on a stray % in a URL's login.
+  const base = url.href.replace(/%(?![\da-f]{2})/gi, "%25").replace(/\/$/, "");
+  const urlOf = (on: PortName): string => base + portPath(driver.sessionId, on);
   // The empty token keeps ATL_TOKEN, which is for the local ATL, from going to Grid.
   return { ...createClient({ url: urlOf("browser"), nativeUrl: urlOf("native"), token: "" }), close };
 }

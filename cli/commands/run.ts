@@ -9,7 +9,7 @@ import { CleanDevices } from "../../flows/clean-devices.ts";
 import { sendingTo, type DeviceSource } from "../../flows/device.ts";
 import { findFlows, shardOf, type Shard } from "../../flows/find-flows.ts";
 import { loadFlows } from "../../flows/format/load.ts";
-import { interruption, pairs, shard, wholeNumber } from "../../flows/options.ts";
+import { httpUrl, interruption, pairs, shard, wholeNumber } from "../../flows/options.ts";
 import { Progress } from "../../flows/reports/progress.ts";
 import { prepareFolder, removeReports, writeReports } from "../../flows/reports/write.ts";
 import { countOf } from "../../flows/results.ts";
@@ -67,6 +67,7 @@ async function openDevices(flags: RunFlags, wantsOwn: boolean): Promise<Devices>
 
 async function runFlows(paths: string[], flags: RunFlags, command: Command): Promise<void> {
   const serveFlag = serveFlagGiven(command);
+  if (flags.grid) httpUrl("--grid")(flags.grid);
   if (flags.grid && serveFlag) refuse(`With --grid, give ${serveFlag} to \`atl serve\` on the nodes.`);
   if (!flags.grid && flags.label) refuse("--label chooses among the nodes of a --grid.");
   if (!flags.grid && flags.workers >= limits.sessions) {

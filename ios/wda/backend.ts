@@ -1,6 +1,6 @@
 import { AtlError } from "../../core/errors.ts";
 import { Queue } from "../../core/queue.ts";
-import { withoutUrlPasswords } from "../../core/urls.ts";
+import { isHttpUrl, withoutUrlPasswords } from "../../core/urls.ts";
 import type { NativeBackend, NativeDevice } from "../../native-server/device.ts";
 import { WdaClient } from "./client.ts";
 import { HttpTransport } from "./http-transport.ts";
@@ -30,7 +30,7 @@ export function onlyDevice(runner: WdaClient): NativeBackend["device"] {
 export function wdaBackend(url: string | undefined): NativeBackend {
   if (url === undefined) return noBackend;
   const device = withoutUrlPasswords(url);
-  if (!URL.canParse(url) || !/^https?:\/\//i.test(url)) {
+  if (!isHttpUrl(url)) {
     throw new AtlError(
       "bad_request",
       `${device} is not an HTTP URL.`,

@@ -74,7 +74,9 @@ test("a session reaches neither the node's files nor its owner's session, even f
 
 test("`atl run --grid` runs flows there, and the node is unready while it is stopped", async () => {
   const space = await workspace({ "a.yaml": flow(`goto: ${site.page("Far away")}`, "expect: Far away") });
-  expect(await space.atl(["run", ".", "--grid", node.browser.url])).toMatchObject({ code: 0 });
+  expect(await space.atl(["run", ".", "--grid", node.browser.url.replace("//", "//ci:100%@")])).toMatchObject(
+    { code: 0 },
+  );
   const status = async () => (await fetch(`${node.browser.url}/grid/status`)).status;
   expect(await status()).toBe(200);
   await node.browser.ok("emergencyStop");

@@ -164,6 +164,20 @@ test("one flow uses an app, a mailbox, a saved result, an include and the web", 
   });
 });
 
+test("an HTTP step sends JSON and its URL's login, and a wrong status fails with the body", async () => {
+  let received: unknown;
+  const url = site.route("/api", (request, response) => {
+    void text(request).then((body) => {
+      received = [request.method, atob(request.headers.authorization!.slice(6)), JSON.parse(body)];
+      response.writeHead(409).end("Taken");
+    });
+  });
+  const step = `http: { url: "${url.replace("//", "//ci:p%40ss%@")}", json: { n: 2, zip: 007, on: true }, status: 201 }`;
+  const { output } = await (await project({ "a.yaml": flow(step) })).atl(["run", "."]);
+  expect(received).toEqual(["POST", "ci:p@ss%", { n: 2, zip: "007", on: true }]);
+  expect(output).toMatch(/ci:\[hidden\]@.*\n.*Expected status 201, but got 409: Taken/);
+});
+
 test("each flow starts clean, and the caller's own session is left alone", async () => {
   const seen: unknown[] = [];
   site.route("/mark", (request, response) => {
