@@ -6,6 +6,7 @@ import { press } from "./act/keyboard.ts";
 import { drag, hover, tap } from "./act/pointer.ts";
 import { reach, reachInFrame } from "./act/reach.ts";
 import { expectInput, receipt } from "./act/receipt.ts";
+import { layRuler, removeRuler, uncover } from "./act/ruler.ts";
 import { scroll } from "./act/scroll.ts";
 import { pinch, swipe } from "./act/touch.ts";
 import { viewBox } from "./dom/geometry.ts";
@@ -26,6 +27,7 @@ export const api: PageApi = {
   ...{ textRuns, html, drawMarks, showMarks },
   ...{ frames, frameAt, introduce, frameToken },
   ...{ reach, reachInFrame, expectInput, receipt, tap, drag, swipe, pinch, press, scroll },
+  ...{ layRuler, removeRuler, uncover },
   ...{ needsTap, focus, enter, paste, upload, choose },
   ...{ evaluate, apply: applyTo, settle },
   extent: () => ({ view: viewBox(), page: pageBox(), pixelRatio: pixelRatio() }),

@@ -105,6 +105,9 @@ export interface PageApi {
   reachInFrame(key: string, point: Point): FrameSlot;
   expectInput(sort: InputSort, key?: string): void;
   receipt(maxMs: number): Promise<Receipt>;
+  layRuler(label: string, place: number): { box: Box; scale: number; places: number };
+  removeRuler(): void;
+  uncover(point: Point): Promise<Point | null>;
   tap(tap: Tap, key?: string): Promise<void>;
   hover(point: Point): void;
   drag(stroke: Stroke): Promise<void>;

@@ -3,7 +3,7 @@ import { AtlError, ignoring } from "../../core/errors.ts";
 import type { KeyStroke } from "../../core/screen/keys.ts";
 import type { Point } from "../../core/screen/model.ts";
 import type { Gesture, InputKind, InputOptions, TapOptions } from "../../core/screen/screen.ts";
-import type { InputRequest, RealInput } from "../device.ts";
+import type { InputRequest, RealInput, TouchedPage } from "../device.ts";
 import { DocumentGone } from "../inspector/target.ts";
 import type { InputSort, PageApi, Receipt } from "../page/protocol.ts";
 import type { Tab } from "../tabs/tab.ts";
@@ -118,9 +118,9 @@ export class Input {
       const heard = frame.call("receipt", [isHover ? hoverReceiptMs : receiptMs], deadline);
       receipt = (await heard.catch(ignoringDeparture)) ?? receipt;
     };
-    const probe = { evaluate: (expression: string, within: Deadline) => tab.evaluate(expression, within) };
+    const page = touched(tab, frame, deadline);
     this.parts.performer.used = "real";
-    await tab.guard((tab.page.input as RealInput).send(request, received, probe, deadline), deadline);
+    await tab.guard((tab.page.input as RealInput).send(request, received, page, deadline), deadline);
     // A frame that cannot be read takes input without a word.
     const isUnheard = async (): Promise<boolean> => {
       const point = "point" in request ? request.point : undefined;
@@ -134,6 +134,16 @@ export class Input {
       'Look with `observe`; `input: "dom"` sends page events instead.',
     );
   }
+}
+
+function touched(tab: Tab, frame: PageFrame, deadline: Deadline): TouchedPage {
+  if (frame.owner) return touched(tab, frame.owner.parent, deadline);
+  return {
+    evaluate: (expression, within) => tab.evaluate(expression, within),
+    layRuler: (label, place) => frame.call("layRuler", [label, place], deadline),
+    removeRuler: () => frame.call("removeRuler", [], deadline),
+    uncover: (point) => frame.call("uncover", [point], deadline),
+  };
 }
 
 function ignoringDeparture(error: unknown): undefined {

@@ -14,6 +14,7 @@ export interface Place {
   readonly pagePaths: Set<string>;
   /** Whether it may hold what a named session's file does not. */
   unsaved: boolean;
+  hasStrictCookies?: boolean;
 }
 
 const maxOrigins = 5000;
@@ -80,7 +81,7 @@ export class Places {
     const folder = pathname.slice(0, pathname.lastIndexOf("/")) || "/";
     for (const line of lines) {
       const path = /;\s*path\s*=\s*(\/[^;]*)/i.exec(line)?.[1]?.trim() ?? folder;
-      addRecent(this.at(origin).cookiePaths, path, maxCookiePaths);
+      this.#sawCookieAt(origin, path, /;\s*samesite\s*=\s*strict/i.test(line));
     }
     return true;
   }
@@ -90,8 +91,20 @@ export class Places {
     const known = this.#byHost.get(hostOf(cookie));
     const origin =
       known && (!cookie.secure || known.startsWith("https:")) ? known : `https://${hostOf(cookie)}`;
-    addRecent(this.at(origin).cookiePaths, cookie.path, maxCookiePaths);
+    this.#sawCookieAt(origin, cookie.path, cookie.sameSite === "Strict");
     return origin;
+  }
+
+  /** Hosts that end in the same two labels count, which errs on the side of yes. */
+  mayHaveStrictCookies(url: URL): boolean {
+    const siteOf = ({ hostname }: URL): string => hostname.split(".").slice(-2).join(".");
+    return this.all.some((place) => place.hasStrictCookies && siteOf(new URL(place.origin)) === siteOf(url));
+  }
+
+  #sawCookieAt(origin: string, path: string, isStrict: boolean): void {
+    const place = this.at(origin);
+    addRecent(place.cookiePaths, path, maxCookiePaths);
+    place.hasStrictCookies ||= isStrict;
   }
 }
 

@@ -3,7 +3,7 @@ import type { Extension } from "../tabs/extension.ts";
 import type { Session } from "../tabs/session.ts";
 import { KeptLogin } from "./kept-login.ts";
 import { placesOf } from "./places.ts";
-import { probePath } from "./visit.ts";
+import { probePath, stepOntoSite } from "./visit.ts";
 
 const keptLogins = new WeakMap<Session, KeptLogin>();
 
@@ -29,6 +29,7 @@ export const stateTracking: Extension = {
       if (places.sawResponse(response) || type === "Fetch" || type === "XHR") checkpoint();
     });
   },
+  approach: stepOntoSite,
   async sessionOpened(session, deadline) {
     keptLogins.delete(session);
     if (!session.ephemeral) keptLogins.set(session, await KeptLogin.restore(session, deadline));

@@ -2,14 +2,15 @@ import type { Deadline } from "../../core/deadline.ts";
 import { AtlError, ignoring } from "../../core/errors.ts";
 import { Queue } from "../../core/queue.ts";
 import { isAllowedDomain } from "../../core/urls.ts";
-import { interceptionOf } from "../devtools/devtools.ts";
+import { applyMocks, interceptionOf } from "../devtools/devtools.ts";
 import { madeResponse } from "../devtools/interception.ts";
 import { perOwner } from "../devtools/per-owner.ts";
 import type { Session } from "../tabs/session.ts";
 import type { Tab } from "../tabs/tab.ts";
 import { isWithinPath } from "./cookie.ts";
 import { PageCookies, PageStorage } from "./page-state.ts";
-import { pathsOf, type Place } from "./places.ts";
+import { pathsOf, placeAt, placesOf, type Place } from "./places.ts";
+import { isWebUrl } from "./state-file.ts";
 
 export interface Visit {
   place: Place;
@@ -42,7 +43,7 @@ function probePage(place: Place): string {
     const url = Object.assign(new URL(place.origin), { protocol: "https:", pathname: path, search: "sheet" });
     return `<link rel="stylesheet" href="${url.href.replace(/[&"]/g, (mark) => `&#${mark.charCodeAt(0)};`)}">`;
   });
-  return `<!doctype html><link rel="icon" href="data:,">${links.join("")}`;
+  return `<!doctype html><meta name="referrer" content="no-referrer"><link rel="icon" href="data:,">${links.join("")}`;
 }
 
 /** Opens a blank document at the place, with every request answered here. */
@@ -60,6 +61,8 @@ async function openProbe(tab: Tab, place: Place, deadline: Deadline): Promise<vo
   // Unlike a navigation by the browser itself, this reply proves that interception is on.
   await tab.evaluate("0", deadline);
   await tab.navigate(new URL(probePath, place.origin), deadline);
+  // A page that a script of another site opened does not see SameSite=Strict cookies.
+  if (tab.hidden && !tab.page.navigate) await tab.navigate(new URL(probePath, place.origin), deadline);
   if (!answered) {
     // A service worker took the request. Only a reload that ignores caches goes past one.
     const { documents } = tab.navigation;
@@ -71,6 +74,15 @@ async function openProbe(tab: Tab, place: Place, deadline: Deadline): Promise<vo
     const message = `The browser would not open ${place.origin} to reach its cookies and storage.`;
     throw new AtlError("device_error", message, "Open a page of that site with `goto`, and try again.");
   }
+}
+
+/** A script's navigation carries a site's SameSite=Strict cookies only if it starts on that site. */
+export async function stepOntoSite(tab: Tab, url: URL, deadline: Deadline): Promise<boolean> {
+  if (!isWebUrl(url.href) || url.pathname === probePath) return false;
+  const isThere = URL.canParse(tab.url) && new URL(tab.url).hostname === url.hostname;
+  if (isThere || !placesOf(tab.session).mayHaveStrictCookies(url)) return false;
+  await openProbe(tab, placeAt(url.origin), deadline).finally(() => applyMocks(tab));
+  return true;
 }
 
 /** WebKit reaches cookies and storage only through an open document, so a helper tab goes to each place. */

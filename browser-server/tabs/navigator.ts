@@ -20,6 +20,15 @@ const afterFrameMs = 200;
 const popState = `new Promise((resolve) => addEventListener("popstate", () => resolve(), { once: true }))`;
 const stillLoading = "The page is still loading.";
 
+/** Like an address bar, this tells the next site nothing of the page that is left. */
+const followPrivately = `((href) => {
+  const link = Document.prototype.createElementNS.call(document, "http://www.w3.org/1999/xhtml", "a");
+  link.href = href;
+  link.target = "_self";
+  link.referrerPolicy = "no-referrer";
+  link.click();
+})`;
+
 interface Place {
   started: number;
   documents: number;
@@ -55,13 +64,14 @@ export class Navigator {
     this.#latestCall = { ...this.#here(), deadline };
   }
 
-  async go(to: Destination, deadline: Deadline): Promise<void> {
+  /** With `replace`, a script's navigation adds nothing to the history: Safari lets a script close a tab that has none. */
+  async go(to: Destination, replace: boolean, deadline: Deadline): Promise<void> {
     const { tab } = this;
     const { navigation } = tab;
     const { documents } = navigation;
     const { downloads } = tab.activity;
     deadline.acting();
-    if (!(await this.#start(to, deadline))) return;
+    if (!(await this.#start(to, replace, deadline))) return;
     await tab.until(() => navigation.documents > documents || navigation.phase === "idle", deadline);
     const { failure, url } = navigation.latest;
     if (failure && navigation.documents === documents) {
@@ -123,7 +133,7 @@ export class Navigator {
   }
 
   /** False if the navigation stayed within the document, and so is over. */
-  async #start(to: Destination, deadline: Deadline): Promise<boolean> {
+  async #start(to: Destination, replace: boolean, deadline: Deadline): Promise<boolean> {
     const { tab } = this;
     if (to === "back" || to === "forward") return this.#travel(to, deadline);
     if (to === "reload") {
@@ -132,13 +142,14 @@ export class Navigator {
       return true;
     }
     const staysInDocument = to.href.includes("#") && withoutFragment(to.href) === withoutFragment(tab.url);
-    if (!tab.page.navigate || staysInDocument || to.protocol === "javascript:")
-      return this.#assign(to, deadline);
+    if (staysInDocument || to.protocol === "javascript:")
+      return this.#assign(to, "location.assign", deadline);
+    if (!tab.page.navigate) return this.#assign(to, replace ? "location.replace" : followPrivately, deadline);
     this.tracker.restart(to.href);
     return tab.page.navigate(to, deadline);
   }
 
-  async #assign(url: URL, deadline: Deadline): Promise<boolean> {
+  async #assign(url: URL, opener: string, deadline: Deadline): Promise<boolean> {
     const { tab } = this;
     if (!tab.page.navigate && ["data:", "file:"].includes(url.protocol)) {
       const message = `This browser navigates by script, and no script may open a ${url.protocol} URL.`;
@@ -147,9 +158,7 @@ export class Navigator {
     const href = JSON.stringify(url.href);
     this.tracker.reset();
     const begun = this.#watchForStart(deadline);
-    // Safari lets a script close a tab that has one history entry, which spares a trip to its tab overview.
-    const method = tab.hidden || tab.url === "about:blank" ? "replace" : "assign";
-    const script = `location.${method}(${href}); location.href === ${href}`;
+    const script = `${opener}(${href}); location.href === ${href}`;
     const isThere = await tab.evaluate(script, deadline, { userGesture: true }).catch(ignoreDocumentGone);
     if (url.protocol === "javascript:" || (isThere === true && url.href.includes("#"))) return false;
     if (await begun()) return true;

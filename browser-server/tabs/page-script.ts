@@ -15,5 +15,5 @@ export function pageScript(): string {
 export function startScript(allowedDomains: string[]): string {
   if (allowedDomains.length === 0) return pageScript();
   const isAllowed = `(${isAllowedDomain.toString()})(location, ${JSON.stringify(allowedDomains)})`;
-  return `if (!${isAllowed}) { stop(); location.replace("about:blank"); }\n${pageScript()}`;
+  return `if (!${isAllowed}) { stop(); document.documentElement?.remove(); location.replace("about:blank"); }\n${pageScript()}`;
 }

@@ -3,6 +3,7 @@ import type { Deadline } from "../../core/deadline.ts";
 import { AtlError, hasCode } from "../../core/errors.ts";
 import type { Dialog } from "../../core/screen/model.ts";
 import type { DevicePage, PageProbe } from "../device.ts";
+import { extensions } from "../extensions.ts";
 import { evaluateOn } from "../inspector/evaluate.ts";
 import type { Frame } from "../inspector/frames.ts";
 import type { Method, ParamsOf, ProtocolEvents, ResultOf } from "../inspector/protocol.ts";
@@ -182,7 +183,10 @@ export class Tab extends EventEmitter<TabEvents> {
     if (isLeaving && this.dialog && this.#dialogsShown >= dialogStorm) this.#lose("kept opening dialogs");
     await this.#ready(deadline, isLeaving);
     if (isLeaving && !(await this.#responds(deadline))) await this.#ready(deadline, true);
-    await this.#navigator.go(to, deadline);
+    let replace = this.hidden || this.url === "about:blank";
+    if (isLeaving && !this.page.navigate)
+      for (const extension of extensions) if (await extension.approach?.(this, to, deadline)) replace = true;
+    await this.#navigator.go(to, replace, deadline);
   }
 
   /** Waits for a navigation under way, if any: for its document, then briefly for its load event. */

@@ -11,6 +11,7 @@ export const click = defineAction({
   result: targetResult,
   positional: ["target"],
   example: { name: "Sign in" },
+  support: { ios: "A right click is a long press, for which Safari sends no `contextmenu` event." },
   run: (context, params) => tapTarget(context, requiredTarget(params), { button: params.button }),
 });
 

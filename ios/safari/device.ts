@@ -7,6 +7,9 @@ import type { Phone, Phones } from "../phone.ts";
 import type { InspectorLink } from "./link/link.ts";
 import { SafariProfile } from "./profile.ts";
 
+const noInspector = "ATL has a runner, but no way to Safari's inspector.";
+const howToGetOne = "Run ios-webkit-debug-proxy, and give its URL with --inspector-url.";
+
 export interface SafariSources {
   /** Missing when ATL has only `inspectorUrl`. */
   phones?: Phones;
@@ -34,11 +37,11 @@ export class SafariDevice implements BrowserDevice {
   }
 
   status(): PortStatus {
-    const { phones, inspectorUrl = "" } = this.sources;
-    return {
-      backend: "ios",
-      ...(phones?.status() ?? { device: withoutUrlPasswords(inspectorUrl), ready: true }),
-    };
+    const { phones, inspectorUrl } = this.sources;
+    if (phones) return { backend: "ios", ...phones.status() };
+    if (inspectorUrl !== undefined)
+      return { backend: "ios", device: withoutUrlPasswords(inspectorUrl), ready: true };
+    return { backend: "ios", device: null, ready: false, detail: `${noInspector} ${howToGetOne}` };
   }
 
   async openProfile(name: string, deadline: Deadline): Promise<DeviceProfile> {
@@ -72,11 +75,7 @@ export class SafariDevice implements BrowserDevice {
       return DebugProxy.connect(inspectorUrl, deadline);
     }
     if (!phone?.simulator) {
-      throw new AtlError(
-        "no_device",
-        "ATL has a runner, but no way to Safari's inspector.",
-        "Run ios-webkit-debug-proxy, and give its URL with --inspector-url.",
-      );
+      throw new AtlError("no_device", noInspector, howToGetOne);
     }
     const { Webinspectord } = await import("./link/webinspectord.ts");
     return Webinspectord.connect(await phone.simulator.inspectorSocket(deadline), deadline);

@@ -1,11 +1,10 @@
-import type { InputRequest, PageProbe, RealInput } from "../../browser-server/device.ts";
+import type { InputRequest, RealInput, TouchedPage } from "../../browser-server/device.ts";
 import type { Deadline } from "../../core/deadline.ts";
 import { AtlError } from "../../core/errors.ts";
 import type { Point } from "../../core/screen/model.ts";
 import type { WdaClient } from "../wda/client.ts";
 import type { SafariPage } from "./page.ts";
 import { Ruler, type ToScreen } from "./ruler.ts";
-import { uncover } from "./uncover.ts";
 
 /** iOS takes half a second's touch for a long press. */
 const longPressMs = 800;
@@ -27,7 +26,7 @@ export class RunnerInput implements RealInput {
   async send(
     request: InputRequest,
     received: () => Promise<void>,
-    probe: PageProbe,
+    probe: TouchedPage,
     deadline: Deadline,
   ): Promise<void> {
     await this.page.queue.join(deadline, () => this.#deliver(request, probe, deadline));
@@ -36,13 +35,20 @@ export class RunnerInput implements RealInput {
     await this.page.profile.refresh(deadline);
   }
 
-  async #deliver(request: InputRequest, probe: PageProbe, deadline: Deadline): Promise<void> {
+  async #deliver(request: InputRequest, probe: TouchedPage, deadline: Deadline): Promise<void> {
     if (request.type === "key") {
       if (!this.#located.has(deadline) || !this.page.inFront) await this.#locate(probe, deadline);
       return this.wda.pressKey(request.stroke, deadline);
     }
     const wanted = "point" in request ? request.point : "from" in request ? request.from : request.centre;
-    const start = await uncover(wanted, probe, deadline);
+    const start = await probe.uncover(wanted);
+    if (!start) {
+      throw new AtlError(
+        "not_actionable",
+        `The point ${wanted.x}, ${wanted.y} is outside the part of the page that Safari shows.`,
+        "Bring it into view with `scroll`, or zoom out with `pinch`.",
+      );
+    }
     const toScreen = await this.#locate(probe, deadline);
     const at = ({ x, y }: Point): Point => toScreen({ x: x + start.x - wanted.x, y: y + start.y - wanted.y });
     switch (request.type) {
@@ -60,7 +66,7 @@ export class RunnerInput implements RealInput {
     }
   }
 
-  async #locate(probe: PageProbe, deadline: Deadline): Promise<ToScreen> {
+  async #locate(probe: TouchedPage, deadline: Deadline): Promise<ToScreen> {
     // A system prompt does not block the page's scripts, but it would take the touch.
     const dialog = await this.page.dialogs.look(this.wda, probe, deadline);
     if (dialog) {

@@ -1,6 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { z } from "zod";
-import type { PageProbe } from "../../browser-server/device.ts";
+import type { TouchedPage } from "../../browser-server/device.ts";
 import type { Deadline } from "../../core/deadline.ts";
 import type { Box, Point } from "../../core/screen/model.ts";
 import type { WdaClient } from "../wda/client.ts";
@@ -11,37 +10,6 @@ import { stillBox } from "./still-box.ts";
 const appearMs = 1500;
 /** The runner rounds a box outwards to whole points. */
 const roundingPoints = 2;
-
-const laidElement = `window[Symbol.for("atl.ruler")]`;
-
-/** All that is outside a modal is hidden from the accessibility system, so the ruler goes inside it. */
-function layScript(label: string, place: number): string {
-  return `(() => {
-    const modals = [], focusPath = [];
-    for (let at = document.activeElement; at; at = at.shadowRoot?.activeElement) focusPath.push(at);
-    const modal = 'dialog:modal, [aria-modal="true"], :fullscreen';
-    for (const at of focusPath) modals.unshift(at.closest(modal));
-    modals.push(...[...document.querySelectorAll(modal)].reverse());
-    const places = [...new Set(modals)].filter((at) => at?.getClientRects().length);
-    places.push(document.documentElement);
-    const ruler = document.createElement("atl-ruler");
-    ruler.setAttribute("role", "img");
-    ruler.setAttribute("aria-label", "${label}");
-    const { width, height, scale } = visualViewport;
-    const style = { all: "initial", position: "fixed", left: 0, top: 0, width: width + "px", height: height + "px", "pointer-events": "none" };
-    for (const name in style) ruler.style.setProperty(name, style[name], "important");
-    places[${place} % places.length].append(ruler);
-    ${laidElement}?.remove();
-    ${laidElement} = ruler;
-    const box = ruler.getBoundingClientRect();
-    return { box: { x: box.x, y: box.y, width: box.width, height: box.height }, scale, places: places.length };
-  })()`;
-}
-
-const removeScript = `${laidElement}?.remove(), delete ${laidElement}`;
-
-const box = z.object({ x: z.number(), y: z.number(), width: z.number(), height: z.number() });
-const laidRuler = z.object({ box, scale: z.number(), places: z.number() });
 
 export type ToScreen = (point: Point) => Point;
 
@@ -54,19 +22,18 @@ export class Ruler {
 
   constructor(private readonly wda: WdaClient) {}
 
-  async locate(probe: PageProbe, deadline: Deadline): Promise<ToScreen | undefined> {
+  async locate(page: TouchedPage, deadline: Deadline): Promise<ToScreen | undefined> {
     try {
       for (let place = 0, places = 1; place < places; place++) {
         const name = `atl-${randomUUID()}`;
-        const laid = laidRuler.safeParse(await probe.evaluate(layScript(name, place), deadline)).data;
-        if (!laid) return undefined;
+        const laid = await page.layRuler(name, place);
         places = laid.places;
         const onScreen = await this.#measure(name, deadline);
         if (onScreen) return fit(laid.box, onScreen, laid.scale);
       }
       return undefined;
     } finally {
-      await probe.evaluate(removeScript, deadline);
+      await page.removeRuler();
     }
   }
 

@@ -26,7 +26,10 @@ describe.each(["real", "dom"])("with %s input", (input) => {
     await web.ok("doubleClick", { name: "Target", input });
     expect(await web.value("log.splice(0)")).toContain(`dblclick Target ${trusted}`);
     await web.ok("click", { name: "Other", button: "right", input });
-    expect(await web.value("log")).toEqual([`contextmenu Other ${trusted}`]);
+    // A finger's right click is a long press, of which Safari tells the page only as touches.
+    expect(await web.value("log")).toEqual(
+      trusted && backend === "ios" ? [] : [`contextmenu Other ${trusted}`],
+    );
   });
 
   test("keys edit a field, move the focus and submit a form", async () => {

@@ -50,7 +50,11 @@ test("a link, a form or a popup to another domain is refused, and changes says s
     <a target="_blank" href="${barred()}">Tab</a> <button onclick="window.open('${redirect()}')">Window</button>`);
   for (const name of ["Link", "Form", "Tab", "Window"]) {
     await ok("goto", { url });
-    expect((await ok("click", { name })).changes, name).toContain("its domain is not allowed");
+    // Safari starts a popup's load before ATL can attach, so it is only emptied afterwards.
+    const isTooLate = backend === "ios" && ["Tab", "Window"].includes(name);
+    expect((await ok("click", { name })).changes, name).toContain(
+      isTooLate ? "Opened tab" : "its domain is not allowed",
+    );
     await expectUnseen();
   }
 });

@@ -234,3 +234,18 @@ test("storage reads and writes the page's own, and clearState leaves nothing", a
   expect(await visitor()).toEqual(stranger);
   expect(await value("indexedDB.databases().then((all) => all.length + sessionStorage.length)")).toBe(0);
 });
+
+test("goto from another site is as from an address bar: strict cookies go, and no referrer does", async () => {
+  const url = site.route("/headers", ({ headers }, response) =>
+    response.end(`${headers.cookie} ${headers.referer}`),
+  );
+  const arrive = async () => {
+    await ok("goto", { url: site.crossSite(site.page("Elsewhere")) });
+    return (await ok("goto", { url })).outline;
+  };
+  await ok("deleteCookies");
+  expect(await arrive()).toContain("undefined undefined");
+  await ok("setCookies", { cookies: [{ name: "strict", value: "1", url: site.origin, sameSite: "Strict" }] });
+  expect(await arrive()).toContain("strict=1 undefined");
+  expect((await ok("goBack")).outline).toContain("Elsewhere");
+});

@@ -21,7 +21,7 @@ export const goto = defineCommand({
   positional: ["url"],
   example: { url: "https://example.com" },
   support: {
-    ios: "The page navigates by script, so data: and file: URLs do not open, and downloads are not saved.",
+    ios: "A script in the page navigates, so `data:` and `file:` URLs are `unsupported`. Downloads are not saved.",
   },
   run: (context, { url, changes }) => go(context, openableUrl(url, context.hub.settings), changes),
 });

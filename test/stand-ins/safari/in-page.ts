@@ -1,8 +1,9 @@
 // These run in the page, from their source text, so each stands alone.
-declare const window: any, document: any, visualViewport: any, getComputedStyle: any;
+declare const window: any, document: any, getComputedStyle: any;
 declare const Document: any, Element: any, PointerEvent: any, Touch: any, TouchEvent: any;
-declare const scrollX: number, scrollY: number, innerWidth: number, innerHeight: number;
+declare const scrollX: number, scrollY: number;
 
+type Measure = () => number;
 type Point = { x: number; y: number };
 type Finger = { from: Point; to: Point };
 
@@ -18,8 +19,24 @@ export interface Setting {
 /** Gives the page the visibility, and the visual viewport under a keyboard or a pinch, that iOS would. */
 export function viewport(setting: Setting) {
   const key = Symbol.for("stand-in.viewport");
-  const resized = () => void Promise.resolve().then(() => visualViewport.dispatchEvent(new Event("resize")));
   if (!window[key]) {
+    // Taken now, as a page may replace them.
+    const { Event, queueMicrotask, visualViewport } = window;
+    const { dispatchEvent, getAttribute, getBoundingClientRect, matches, scrollIntoView } = Element.prototype;
+    const [innerWidth, innerHeight, scrollX, scrollY] = [
+      "innerWidth",
+      "innerHeight",
+      "scrollX",
+      "scrollY",
+    ].map((name) => Object.getOwnPropertyDescriptor(window, name)!.get!.bind(window)) as [
+      Measure,
+      Measure,
+      Measure,
+      Measure,
+    ];
+    const tell = (target: unknown, type: string) =>
+      dispatchEvent.call(target, new Event(type, { bubbles: true }));
+    const resized = () => queueMicrotask(() => tell(visualViewport, "resize"));
     const clamp = (value: number, most: number) => Math.max(0, Math.min(value, most));
     const own = {
       setting: { ...setting, hidden: false },
@@ -27,24 +44,35 @@ export function viewport(setting: Setting) {
       pan: { x: 0, y: 0 },
       /** Only a touch brings the keyboard up. */
       touched: false,
+      scrollY,
+      boxOf: (element: unknown) => getBoundingClientRect.call(element),
+      labelOf: (element: unknown) => getAttribute.call(element, "aria-label"),
+      set(next: Setting) {
+        const before = own.setting;
+        own.setting = next;
+        own.touched &&= !next.hidden;
+        if (before.hidden !== next.hidden) tell(document, "visibilitychange");
+        if (before.fit !== next.fit) resized();
+        return own;
+      },
       field() {
         let at = document.activeElement;
         for (let inner = at; inner; inner = at.shadowRoot?.activeElement ?? at.contentDocument?.activeElement)
           at = inner;
-        return own.touched && at?.matches(":read-write") ? at : undefined;
+        return own.touched && at && matches.call(at, ":read-write") ? at : undefined;
       },
       view() {
         const scale = own.setting.fit * own.zoom;
-        const width = innerWidth / own.zoom;
+        const width = innerWidth() / own.zoom;
         const height = Math.min(
-          innerHeight / own.zoom,
+          innerHeight() / own.zoom,
           own.field() ? own.setting.keyboardRoom / scale : Infinity,
         );
-        own.pan = { x: clamp(own.pan.x, innerWidth - width), y: clamp(own.pan.y, innerHeight - height) };
+        own.pan = { x: clamp(own.pan.x, innerWidth() - width), y: clamp(own.pan.y, innerHeight() - height) };
         return { ...own.pan, width, height, scale };
       },
       reveal(element: any) {
-        const [box, view] = [element.getBoundingClientRect(), own.view()];
+        const [box, view] = [own.boxOf(element), own.view()];
         if (box.left < view.x || box.right > view.x + view.width)
           own.pan.x = box.x + (box.width - view.width) / 2;
         if (box.top < view.y || box.bottom > view.y + view.height)
@@ -74,10 +102,9 @@ export function viewport(setting: Setting) {
       height: () => own.view().height,
       offsetLeft: () => own.view().x,
       offsetTop: () => own.view().y,
-      pageLeft: () => scrollX + own.view().x,
-      pageTop: () => scrollY + own.view().y,
+      pageLeft: () => scrollX() + own.view().x,
+      pageTop: () => scrollY() + own.view().y,
     });
-    const { scrollIntoView } = Element.prototype;
     Element.prototype.scrollIntoView = function (options: unknown) {
       scrollIntoView.call(this, options);
       own.reveal(this);
@@ -87,14 +114,7 @@ export function viewport(setting: Setting) {
     window.addEventListener("mouseup", () => own.field() && own.reveal(own.field()), true);
     for (const type of ["focusin", "focusout"]) window.addEventListener(type, resized, true);
   }
-  const own = window[key];
-  const before = own.setting;
-  own.setting = setting;
-  own.touched &&= !setting.hidden;
-  if (before.hidden !== setting.hidden)
-    document.dispatchEvent(new Event("visibilitychange", { bubbles: true }));
-  if (before.fit !== setting.fit) resized();
-  return own;
+  return window[key].set(setting);
 }
 
 /** What the accessibility system would know: a modal hides all that is outside it. */
@@ -119,11 +139,16 @@ export function survey(own: any) {
       .filter(isShown)
       .map((at) => ({
         type,
-        label: (at.getAttribute("aria-label") ?? at.textContent.slice(0, 80)) as string,
-        box: at.getBoundingClientRect().toJSON() as Point & { width: number; height: number },
+        label: (own.labelOf(at) ?? at.textContent.slice(0, 80)) as string,
+        box: own.boxOf(at).toJSON() as Point & { width: number; height: number },
       })),
   );
-  return { elements, view: own.view() as Point & { scale: number }, editing: Boolean(own.field()), scrollY };
+  return {
+    elements,
+    view: own.view() as Point & { scale: number },
+    editing: Boolean(own.field()),
+    scrollY: own.scrollY() as number,
+  };
 }
 
 /**
@@ -193,4 +218,10 @@ export function expectFingers(own: any, fingers: Finger[]) {
     };
     window.addEventListener(type, swallow, { capture: true, signal: listening.signal });
   }
+}
+
+/** A finger that stays down gives no click when it lifts. */
+export function expectLongPress() {
+  const swallow = (event: any) => (event.stopImmediatePropagation(), event.preventDefault());
+  window.addEventListener("click", swallow, { capture: true, once: true });
 }

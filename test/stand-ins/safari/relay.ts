@@ -19,7 +19,11 @@ export class Relay extends EventEmitter<{ document: [] }> {
   #lastOwnId = firstOwnId;
   readonly #ownCalls = new Map<number, (value: any) => void>();
 
-  constructor(page: DevicePage) {
+  constructor(
+    page: DevicePage,
+    /** Goes before the debugger's own bootstrap script, and so before the page can replace built-ins. */
+    private readonly prelude: () => string,
+  ) {
     super();
     page.on("closed", () => this.#abandonOwnCalls());
     void withDeadline((deadline) => page.attach(deadline)).then((channel) => {
@@ -63,7 +67,11 @@ export class Relay extends EventEmitter<{ document: [] }> {
       const { id, method, params } = JSON.parse(json);
       const inner = method === "Target.sendMessageToTarget" && JSON.parse(params.message);
       if (inner.method?.endsWith(".enable")) this.#enabled.add(inner.method.split(".")[0]);
-      if (!missingOnIos.has(inner.method)) return this.#channel!.send(json);
+      if (inner.method === "Page.setBootstrapScript" && inner.params.source) {
+        inner.params.source = `if (window === top) ${this.prelude()};\n${inner.params.source}`;
+        params.message = JSON.stringify(inner);
+      }
+      if (!missingOnIos.has(inner.method)) return this.#channel!.send(JSON.stringify({ id, method, params }));
       const error = { code: -32601, message: `'${inner.method}' was not found` };
       const reply = { targetId: params.targetId, message: JSON.stringify({ id: inner.id, error }) };
       this.#client?.(JSON.stringify({ id, result: {} }));

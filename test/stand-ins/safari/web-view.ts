@@ -7,7 +7,7 @@ import type { Alert } from "../wda/app.ts";
 import type { Phone } from "../wda/phone.ts";
 import { holds, rect, type Point, type Rect, type Touch, type View } from "../wda/view.ts";
 import { withDeadline } from "./deadline.ts";
-import { expectFingers, survey, viewport, type Setting } from "./in-page.ts";
+import { expectFingers, expectLongPress, survey, viewport, type Setting } from "./in-page.ts";
 import { Relay } from "./relay.ts";
 
 /** After this, the accessibility system makes do without a busy page's elements. */
@@ -52,7 +52,7 @@ export class WebView {
     private readonly phone: Phone,
     private readonly app: { bundleId: string; suspendAfterMs: number; area(): Rect },
   ) {
-    this.relay = new Relay(page).on("document", () => void this.#call(() => {}));
+    this.relay = new Relay(page, () => this.#viewport()).on("document", () => void this.#call(() => {}));
     page.on("dialog", (dialog) => this.#showDialog(dialog));
     page.on("dialogClosed", () => this.#withdrawDialog());
   }
@@ -106,7 +106,10 @@ export class WebView {
     const moves = fingers.map((finger) => ({ from: inPage(finger.from), to: inPage(finger.to) }));
     const { from, to } = moves[0]!;
     const tap = { type: "tap", point: from, count: count === 2 ? 2 : 1, button: "left", holdMs } as const;
-    if (from.x === to.x && from.y === to.y) return this.#send(tap);
+    if (from.x === to.x && from.y === to.y) {
+      if (holdMs >= 500) await this.#call(expectLongPress);
+      return this.#send(tap);
+    }
     if (holdMs >= 500) return this.#send({ type: "drag", from, to, durationMs });
     await this.#call(expectFingers, moves);
     await this.#send(tap);
@@ -144,18 +147,24 @@ export class WebView {
     return { ...this.#origin, width: screenSize.width * this.#fit, height: screenSize.height * this.#fit };
   }
 
-  #call<Argument, Result>(work: (own: any, argument: Argument) => Result, argument?: Argument) {
+  #viewport() {
     const { screen } = this.phone;
     const keyboardRoom = screen.height - keyboardPoints(screen) - this.app.area().y;
     const setting: Setting = { hidden: this.#hidden, fit: this.#fit, keyboardRoom };
-    const own = `(${String(viewport)})(${JSON.stringify(setting)})`;
+    return `(${String(viewport)})(${JSON.stringify(setting)})`;
+  }
+
+  #call<Argument, Result>(work: (own: any, argument: Argument) => Result, argument?: Argument) {
+    const own = this.#viewport();
     return this.relay.evaluate(`(${String(work)})(${own}, ${JSON.stringify(argument)})`) as Promise<
       Result | undefined
     >;
   }
 
   async #send(request: InputRequest) {
-    await withDeadline((deadline) => this.page.input!.send(request, async () => {}, this.relay, deadline));
+    await withDeadline((deadline) =>
+      this.page.input!.send(request, async () => {}, this.relay as never, deadline),
+    );
   }
 
   #showDialog({ type, text }: Dialog) {
