@@ -1,8 +1,15 @@
 import { spawn } from "node:child_process";
 import { createInterface } from "node:readline";
-import { onCrash } from "./on-crash.ts";
+import type { Readable } from "node:stream";
 
 const graceMs = 2000;
+
+/**
+ * Becomes the command, beside a watcher that ends their process group when ATL's end of pipe 3 closes.
+ * The watcher is there first, so no moment of `kill -9` leaves the command running.
+ */
+const watched = `(trap '' INT TERM; read -r _ <&3; kill -s TERM 0; sleep 2; kill -s KILL 0) >/dev/null 2>&1 &
+exec "$@" 3<&-`;
 
 interface Options {
   env?: Record<string, string>;
@@ -17,23 +24,22 @@ export class BackgroundProcess {
   #pid: number | undefined;
 
   constructor(command: string, args: string[], options: Options) {
-    const child = spawn(command, args, {
+    const child = spawn("/bin/sh", ["-c", watched, "atl-watcher", command, ...args], {
       env: { ...process.env, ...options.env },
       detached: true,
-      stdio: ["ignore", "pipe", "pipe"],
+      stdio: ["ignore", "pipe", "pipe", "pipe"],
     });
     this.#pid = child.pid;
-    const dismiss = child.pid === undefined ? undefined : onCrash("endProcessGroup", String(child.pid));
-    for (const input of [child.stdout, child.stderr]) {
+    const outputs = [child.stdout, child.stderr] as Readable[];
+    for (const input of outputs) {
       createInterface({ input }).on("line", (line) => options.onLine(line));
     }
     child.on("error", (error) => options.onLine(`error: ${error.message}`));
     child.on("exit", () => {
       this.signal("SIGKILL");
       this.#pid = undefined;
-      dismiss?.();
       // A daemon that it started may hold its output open for good.
-      setTimeout(() => [child.stdout, child.stderr].forEach((stream) => stream.destroy()), 500).unref();
+      setTimeout(() => child.stdio.forEach((stream) => stream?.destroy()), 500).unref();
     });
     this.ended = new Promise((resolve) =>
       child.on("close", (code) => resolve(child.pid === undefined ? null : code)),

@@ -2,7 +2,6 @@ import { spawn } from "node:child_process";
 
 /** Fixed scripts. What varies reaches them as `$1`, so the shell never reads it as code. */
 const cleanUps = {
-  endProcessGroup: 'kill -s TERM -- "-$1"; sleep 2; kill -s KILL -- "-$1"',
   terminateApp: 'xcrun simctl terminate "$1" "$2"',
   deleteSimulator: 'xcrun simctl shutdown "$1"; xcrun simctl delete "$1"',
   // Whatever writes there is being ended meanwhile.

@@ -70,9 +70,9 @@ async function spawnRunner(
     TEST_RUNNER_USE_PORT: String(port),
     TEST_RUNNER_MJPEG_SERVER_PORT: String(videoPort),
   };
-  const xcodebuild = new BackgroundProcess("xcodebuild", args, { env, onLine });
   // The runner is a child of the simulator, not of xcodebuild, and can outlive it.
   const dismiss = onCrash("terminateApp", udid, runnerBundleId);
+  const xcodebuild = new BackgroundProcess("xcodebuild", args, { env, onLine });
   const stop = async (): Promise<void> => {
     await Promise.all([terminateRunnerApp(udid), xcodebuild.stop()]);
     dismiss();

@@ -11,6 +11,6 @@ test("atl devices reads what simctl really prints", async () => {
   const { devices } = JSON.parse((await mac.atl(["devices", "--json"])).stdout);
   expect(devices).toHaveLength(10);
   expect(devices.filter((device: any) => device.isDefault)).toMatchObject([
-    { title: "iPhone 14 (iOS 16.2)" },
+    { title: "iPhone 14 Pro (iOS 16.2)", state: "Booted" },
   ]);
 });
