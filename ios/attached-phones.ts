@@ -10,6 +10,7 @@ import { Control } from "./simulator/control.ts";
 import { DeviceTools } from "./simulator/device-tools.ts";
 import { titleOf } from "./simulator/list.ts";
 import { wdaBackend } from "./wda/backend.ts";
+import type { WdaClient } from "./wda/client.ts";
 
 /** The simulator that somebody else's runner is taken to be in. Booting one would not put that runner there. */
 function bootedSimulator(device: string | undefined): Promise<DeviceTools> {
@@ -55,7 +56,7 @@ export function attachedPhones({ wdaUrl, device, withSimulator, log }: Options):
   async function open(...args: Parameters<NativeBackend["device"]>): Promise<NonNullable<typeof both>> {
     await started;
     const { queue, runner } = await backend.device(...args);
-    const parts = { name, queue, wda: runner, runnerReady: true, simulator };
+    const parts = { name, queue, wda: runner as WdaClient, runnerReady: true, simulator };
     return (both ??= {
       native: { queue, runner, simulator },
       phone: Object.assign(new EventEmitter<PhoneEvents>(), parts),

@@ -24,8 +24,6 @@ export interface Phone extends EventEmitter<PhoneEvents> {
 }
 
 export interface BootedSimulator extends SimulatorControl {
-  readonly udid: string;
-  readonly platformVersion: string;
   /** The path of webinspectord's Unix socket, which changes with each boot. */
   inspectorSocket(deadline: Deadline): Promise<string>;
 }

@@ -88,8 +88,6 @@ export interface SimulatorControl {
   resetKeychain(deadline: Deadline): Promise<void>;
   /** A running app is only brought to the front. */
   launch(bundleId: string, deadline: Deadline): Promise<void>;
-  /** Gives whether it was running. */
-  terminate(bundleId: string, deadline: Deadline): Promise<boolean>;
   openUrl(url: string, deadline: Deadline): Promise<void>;
 
   clipboard(deadline: Deadline): Promise<string>;

@@ -17,13 +17,9 @@ import { Video } from "./video.ts";
 
 /** A booted simulator, through simctl. What simctl can read back, is. */
 export class Control implements BootedSimulator {
-  readonly udid: string;
-  readonly platformVersion: string;
   readonly #video: Video;
 
   constructor(private readonly tools: DeviceTools) {
-    this.udid = tools.simulator.udid;
-    this.platformVersion = tools.simulator.platformVersion;
     this.#video = new Video(tools);
   }
 
@@ -35,7 +31,7 @@ export class Control implements BootedSimulator {
     throw new AtlError(
       "no_device",
       "The simulator has no Web Inspector socket.",
-      `Run \`xcrun simctl shutdown ${this.udid}\`, then send the command again.`,
+      `Run \`xcrun simctl shutdown ${this.tools.simulator.udid}\`, then send the command again.`,
     );
   }
 
@@ -66,26 +62,8 @@ export class Control implements BootedSimulator {
     });
   }
 
-  async terminate(bundleId: string, deadline: Deadline): Promise<boolean> {
-    try {
-      await this.tools.change(["terminate", bundleId], deadline);
-      return true;
-    } catch (error) {
-      if (error instanceof ToolFailure && error.output.includes("found nothing to terminate")) return false;
-      throw error;
-    }
-  }
-
-  async openUrl(url: string, deadline: Deadline): Promise<void> {
-    await this.tools.change(["openurl", url], deadline).catch((error: unknown) => {
-      // Launch Services' codes for a scheme that no app claims.
-      if (!(error instanceof ToolFailure && /code=(-10814|115)\b/.test(error.output))) throw error;
-      throw new AtlError(
-        "not_found",
-        "No installed app opens that URL.",
-        "Check its scheme, or install its app.",
-      );
-    });
+  openUrl(url: string, deadline: Deadline): Promise<void> {
+    return this.tools.change(["openurl", url], deadline);
   }
 
   clipboard(deadline: Deadline): Promise<string> {

@@ -41,7 +41,7 @@ function logged(port: TestPort, name: string): TestPort {
       );
       return reply;
     };
-  return { url: port.url, send: through(port.send), ok: through(port.ok) };
+  return { url: port.url, send: through(port.send), ok: through((...call) => port.ok(...call)) };
 }
 
 /** Polls, as a first build can outlast the five minutes for which `fetch` waits. */
