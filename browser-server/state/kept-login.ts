@@ -5,6 +5,7 @@ import { Files, writeAtomically } from "../../core/files.ts";
 import { Queue } from "../../core/queue.ts";
 import type { Session } from "../tabs/session.ts";
 import type { Tab } from "../tabs/tab.ts";
+import { seesSameSiteCookies } from "./arrival.ts";
 import { isSentTo } from "./cookie.ts";
 import { pathsOf, placeAt, placesOf, type Place } from "./places.ts";
 import { joined, knownPlaces, noteOpenPages, stateAt, writeState } from "./session-state.ts";
@@ -13,6 +14,7 @@ import { storesOf, visitEach } from "./visit.ts";
 
 const checkpointDelayMs = 1000;
 const checkpointLimitMs = 5000;
+const busyAfterMs = 2000;
 /** Of a save's time, this share may go to reading; the rest is for writing what was read. */
 const readingShare = 0.8;
 
@@ -44,6 +46,8 @@ export class KeptLogin {
   async save(deadline: Deadline): Promise<void> {
     const { session } = this;
     await this.#turns.run(deadline, async () => {
+      // This needs no helper tab, which a browser that is shutting down may not open in time.
+      if (session.active && this.#due.has(session.active)) await this.#saveFrom(session.active, deadline);
       const reading = new Deadline(deadline.remainingMs * readingShare);
       const found = new Map<Place, State>();
       const places = knownPlaces(session).filter(({ unsaved }) => unsaved);
@@ -82,11 +86,12 @@ export class KeptLogin {
     const { origin, pathname } = new URL(url);
     const place = placeAt(origin, [pathname]);
     // Past the tab, which would bring a suspended page forward.
-    const page: Pick<Tab, "send"> = { send: (method, params) => deadline.race(target.send(method, params)) };
-    const found = await stateAt(storesOf(page, place, deadline)).catch(() => undefined);
+    const page: Pick<Tab, "send"> = { send: (method, params) => target.send(method, params) };
+    const found = await deadline.atMost(busyAfterMs, stateAt(storesOf(page, place, deadline)).catch(() => undefined));
     // A page that is busy or leaving has nothing to add; the next load brings another checkpoint.
     if (!found || tab.url !== url) return;
-    await this.#store(new Map([[place, found]]));
+    const hidden = seesSameSiteCookies(tab) ? [] : this.#state.cookies;
+    await this.#store(new Map([[place, joined([{ cookies: hidden, origins: [] }, found])]]));
   }
 
   /** Puts what was found at each place in place of what the file had there. */

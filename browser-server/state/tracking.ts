@@ -1,6 +1,7 @@
 import type { Deadline } from "../../core/deadline.ts";
 import type { Extension } from "../tabs/extension.ts";
 import type { Session } from "../tabs/session.ts";
+import { followArrivals } from "./arrival.ts";
 import { KeptLogin } from "./kept-login.ts";
 import { placesOf } from "./places.ts";
 import { probePath, stepOntoSite } from "./visit.ts";
@@ -17,6 +18,7 @@ export const stateTracking: Extension = {
   tabOpened(tab) {
     const places = placesOf(tab.session);
     const checkpoint = (): void => (tab.hidden ? undefined : keptLogins.get(tab.session)?.checkpoint(tab));
+    followArrivals(tab);
     tab.on("loaded", checkpoint);
     tab.onProtocol("Page.frameNavigated", ({ frame }) => {
       const isProbe = tab.hidden && frame.url.endsWith(probePath);

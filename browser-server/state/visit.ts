@@ -7,6 +7,7 @@ import { madeResponse } from "../devtools/interception.ts";
 import { perOwner } from "../devtools/per-owner.ts";
 import type { Session } from "../tabs/session.ts";
 import type { Tab } from "../tabs/tab.ts";
+import { seesSameSiteCookies } from "./arrival.ts";
 import { isWithinPath } from "./cookie.ts";
 import { PageCookies, PageStorage } from "./page-state.ts";
 import { pathsOf, placeAt, placesOf, type Place } from "./places.ts";
@@ -54,8 +55,9 @@ async function openProbe(tab: Tab, place: Place, deadline: Deadline): Promise<vo
   interceptionOf(tab).use({
     urls: "^https?:",
     answer({ url }) {
-      answered ||= url.endsWith(probePath);
-      return { response: url.endsWith(probePath) ? page : sheet };
+      const isSheet = url.endsWith("?sheet");
+      answered ||= !isSheet;
+      return { response: isSheet ? sheet : page };
     },
   });
   // Unlike a navigation by the browser itself, this reply proves that interception is on.
@@ -109,6 +111,7 @@ export async function visitInHelper<T>(
 function sees(tab: Tab, place: Place): boolean {
   const [top] = tab.frames();
   if (top?.origin !== place.origin || tab.dialog || tab.navigation.phase !== "idle") return false;
+  if (!seesSameSiteCookies(tab)) return false;
   const shown = [top.url, tab.url].map((url) => new URL(url).pathname);
   return pathsOf(place).every((path) => shown.every((pathname) => isWithinPath(pathname, path)));
 }

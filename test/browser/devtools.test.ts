@@ -14,18 +14,14 @@ let foreignRequests = 0;
 
 beforeAll(() => {
   const { site } = browser;
-  site.route("/api/echo", async (request, response) => {
+  site.route("/api/echo", (request, response) => {
+    const { method, headers } = request;
     response.writeHead(200, {
       "content-type": "application/json",
       "set-cookie": "sid=c00kie; Path=/; HttpOnly",
     });
-    response.end(
-      JSON.stringify({
-        method: request.method,
-        sent: await text(request),
-        note: request.headers["x-note"],
-        jar: request.headers.cookie?.length,
-      }),
+    void text(request).then((sent) =>
+      response.end(JSON.stringify({ method, sent, note: headers["x-note"], jar: headers.cookie?.length })),
     );
   });
   site.route("/api/items", (_request, response) =>

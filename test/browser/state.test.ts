@@ -155,6 +155,16 @@ test("cookies are set, listed and deleted, whatever page is open", async () => {
   expect(await visitor()).toEqual(stranger);
 });
 
+test("a SameSite cookie is found on a page that another site led to", async () => {
+  await ok("goto", { url: site.page("", { path: "/here" }) });
+  await ok("setCookies", { cookies: [{ name: "strict", value: "1", sameSite: "Strict" }] });
+  await ok("goto", { url: site.crossSite(site.page(`<a href="${site.origin}/here">Back</a>`)) });
+  await ok("click", { name: "Back" });
+  expect(await names({ url: site.origin })).toEqual(["strict"]);
+  await ok("reload");
+  expect(await ok("deleteCookies", { url: site.origin })).toEqual({ deleted: 1 });
+});
+
 test("a site's service worker does not hide its cookies, and is removed with them", async () => {
   site.route("/worker.js", (_request, response) => {
     response.writeHead(200, { "content-type": "text/javascript" });
