@@ -42,6 +42,7 @@ export class Browser {
   #xtest: Promise<XTest> | undefined;
   #frontPage: number | undefined;
   #lastProfileId = 0;
+  #isUp = false;
   #end: (cause: string) => void = () => {};
 
   constructor(
@@ -77,6 +78,7 @@ export class Browser {
       Promise.all([socket.attachable(page, deadline.signal), this.present(page, deadline)]),
       deadline,
     );
+    this.#isUp = true;
     return { profile, about, sealed: await this.request("sealInspector", {}, deadline) };
   }
 
@@ -112,7 +114,8 @@ export class Browser {
     deadline: Deadline,
   ): Promise<HostResult<M>> {
     deadline.check();
-    const stuck = setTimeout(() => this.#end("The WebKit host stopped responding"), hostPatienceMs).unref();
+    const giveUp = (): void => this.#end("The WebKit host stopped responding");
+    const stuck = this.#isUp ? setTimeout(giveUp, hostPatienceMs).unref() : undefined;
     return this.during(
       this.#link.request(method, params).finally(() => clearTimeout(stuck)),
       deadline,

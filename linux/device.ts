@@ -27,7 +27,7 @@ export class WebKitDevice implements BrowserDevice {
   ) {
     this.#started = this.#run().then(
       () => undefined,
-      (error: unknown) => void (this.#closed || log(messageOf(error))),
+      (error: unknown) => (this.#closed ? undefined : log(messageOf(error))),
     );
   }
 

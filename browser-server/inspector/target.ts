@@ -28,6 +28,8 @@ const goneMessage = /^Missing (?:injected script|target|frame)|^Could not find (
 
 /** A page in one process. A navigation to another site moves the tab to a new target. */
 export class Target {
+  /** False while its process is still starting. */
+  hasAnswered = false;
   readonly #pending = new Map<number, Pending>();
   #ended: AtlError | undefined;
 
@@ -58,6 +60,7 @@ export class Target {
   settle({ id, result, error }: Reply): void {
     const call = this.#pending.get(id);
     this.#pending.delete(id);
+    this.hasAnswered ||= call !== undefined;
     if (!error) call?.resolve(result);
     else if (goneMessage.test(error.message)) call?.reject(new DocumentGone());
     else {

@@ -170,7 +170,10 @@ export class Navigator {
     const { started } = tab.navigation;
     this.tracker.reset();
     let stayed = false;
-    const stay = (): void => void ((stayed = true), tab.emit("change"));
+    const stay = (): void => {
+      stayed = true;
+      tab.emit("change");
+    };
     const begun = this.#watchForStart(deadline, () => stayed);
     const stopWatching = tab.onProtocol("Page.frameNavigated", () => setTimeout(stay, afterFrameMs).unref());
     tab.evaluate(popState, deadline).then(stay, () => undefined);

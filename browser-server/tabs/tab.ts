@@ -40,6 +40,8 @@ export interface EvaluateOptions {
 
 /** A page that is silent for this long, and has cost a caller its deadline or is being left, is restarted. */
 const hungAfterMs = 3000;
+/** A new process on a busy machine may take this long to say its first word. */
+const startUpMs = 15_000;
 /** After this many dialogs from one document, navigating away no longer waits for an answer. */
 const dialogStorm = 5;
 
@@ -165,7 +167,9 @@ export class Tab extends EventEmitter<TabEvents> {
     let check = (): void => {};
     let timer: NodeJS.Timeout | undefined;
     const outcome = new Promise<boolean>((resolve) => {
-      check = () => void (condition() && resolve(true));
+      check = () => {
+        if (condition()) resolve(true);
+      };
       if (maxMs !== undefined) timer = setTimeout(resolve, maxMs, false);
     });
     this.on("change", check);
@@ -269,7 +273,8 @@ export class Tab extends EventEmitter<TabEvents> {
   /** If it does not, its process is given up. */
   async #responds(deadline: Deadline): Promise<boolean> {
     const answered = this.#watchdog.probe().then(() => true);
-    const patienceMs = Math.max(0, hungAfterMs - this.#watchdog.silentMs);
+    const limitMs = this.target?.hasAnswered ? hungAfterMs : startUpMs;
+    const patienceMs = Math.max(0, limitMs - this.#watchdog.silentMs);
     const responds = await this.guard(deadline.atMost(patienceMs, answered), deadline);
     this.#seemedHung = false;
     if (!responds) this.#lose("stopped responding");

@@ -6,13 +6,13 @@ const tickMs = 300;
 
 interface Waiter {
   deadline: Deadline;
-  reject(error: AtlError): void;
+  reject: (error: AtlError) => void;
 }
 
 /** Watches over the calls that wait on a page, and tells a page that is slow from one that is blocked. */
 export class Watchdog {
   readonly #waiters = new Set<Waiter>();
-  #timer: NodeJS.Timeout | undefined;
+  #ticking = false;
   #probe: { sentAt: number; answered: Promise<void> } | undefined;
   #askingDevice = false;
 
@@ -26,7 +26,7 @@ export class Watchdog {
   async guard<T>(work: Promise<T>, deadline: Deadline): Promise<T> {
     const waiter: Waiter = { deadline, reject() {} };
     this.#waiters.add(waiter);
-    this.#timer ??= setTimeout(() => this.#tick(), tickMs).unref();
+    if (!this.#ticking) this.#tickLater();
     try {
       return await deadline.race(
         new Promise<T>((resolve, reject) => {
@@ -54,7 +54,9 @@ export class Watchdog {
   probe(): Promise<void> {
     const { target } = this.tab;
     if (this.#probe || !target) return this.#probe?.answered ?? Promise.resolve();
-    const forget = (): void => void (this.#probe === probe && (this.#probe = undefined));
+    const forget = (): void => {
+      if (this.#probe === probe) this.#probe = undefined;
+    };
     const answered = target.send("Runtime.evaluate", { expression: "0" }).then(forget, forget);
     const probe = (this.#probe = { sentAt: performance.now(), answered });
     return answered;
@@ -65,11 +67,16 @@ export class Watchdog {
     this.#probe = undefined;
   }
 
+  #tickLater(): void {
+    this.#ticking = true;
+    setTimeout(() => this.#tick(), tickMs).unref();
+  }
+
   #tick(): void {
-    this.#timer = undefined;
+    this.#ticking = false;
     const [waiter] = this.#waiters;
     if (!waiter) return;
-    this.#timer = setTimeout(() => this.#tick(), tickMs).unref();
+    this.#tickLater();
     if (!this.#probe) return void this.probe();
     const { page, probe } = this.tab;
     if (this.#askingDevice || !page.stalled) return;

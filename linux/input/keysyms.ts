@@ -3,10 +3,24 @@ import type { KeyStroke, Modifier, NamedKey } from "../../core/screen/keys.ts";
 type FunctionKey = Extract<NamedKey, `F${number}`>;
 
 const named: Record<Exclude<NamedKey, FunctionKey>, number> = {
-  ...{ Backspace: 0xff08, Tab: 0xff09, Enter: 0xff0d, Escape: 0xff1b, Insert: 0xff63, Delete: 0xffff },
-  ...{ Home: 0xff50, End: 0xff57, PageUp: 0xff55, PageDown: 0xff56 },
-  ...{ ArrowLeft: 0xff51, ArrowUp: 0xff52, ArrowRight: 0xff53, ArrowDown: 0xff54 },
-  ...{ Shift: 0xffe1, Control: 0xffe3, Alt: 0xffe9, Meta: 0xffeb },
+  Backspace: 0xff08,
+  Tab: 0xff09,
+  Enter: 0xff0d,
+  Escape: 0xff1b,
+  Insert: 0xff63,
+  Delete: 0xffff,
+  Home: 0xff50,
+  End: 0xff57,
+  PageUp: 0xff55,
+  PageDown: 0xff56,
+  ArrowLeft: 0xff51,
+  ArrowUp: 0xff52,
+  ArrowRight: 0xff53,
+  ArrowDown: 0xff54,
+  Shift: 0xffe1,
+  Control: 0xffe3,
+  Alt: 0xffe9,
+  Meta: 0xffeb,
 };
 
 export const shiftKeysym = named.Shift;

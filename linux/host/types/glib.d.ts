@@ -60,7 +60,7 @@ declare module "gi://Gio" {
       read_line_finish_utf8(result: object): [string | null];
     }
     class Subprocess {
-      static new(command: string[], flags: number): Subprocess;
+      static new: (command: string[], flags: number) => Subprocess;
       wait(cancellable: null): void;
       get_successful(): boolean;
     }
