@@ -31,7 +31,7 @@ export class RunnerBuild {
   }
 
   /** The file that tells xcodebuild how to run it. `Products` is moved into place whole, so a build cut short has none. */
-  async cached(): Promise<string | undefined> {
+  async #cached(): Promise<string | undefined> {
     const products = join(this.folder, "Products");
     const name = (await readdir(products).catch(() => [])).find((file) => file.endsWith(".xctestrun"));
     return name && join(products, name);
@@ -39,7 +39,7 @@ export class RunnerBuild {
 
   /** For `atl doctor`. It fails if the last build did not finish. */
   async describe(): Promise<string> {
-    if (await this.cached()) return `built, in ${this.folder}`;
+    if (await this.#cached()) return `built, in ${this.folder}`;
     if (await isClaimed(this.folder)) return "being built";
     if (!existsSync(this.#logFile)) return "not built yet; the first `atl serve` builds it";
     throw new AtlError(
@@ -54,7 +54,7 @@ export class RunnerBuild {
     const step = { title: "Building the XCTest runner", seconds: buildSeconds, hint: this.#hint, signal };
     return runStep(step, async (deadline) => {
       for (let waiting = false; ; waiting = true) {
-        const cached = await this.cached();
+        const cached = await this.#cached();
         if (cached) return cached;
         const release = await claim(this.folder);
         if (release) return this.#build(progress, deadline).finally(release);
@@ -73,7 +73,7 @@ export class RunnerBuild {
   }
 
   async #build(progress: Log, deadline: Deadline): Promise<string> {
-    const builtMeanwhile = await this.cached();
+    const builtMeanwhile = await this.#cached();
     if (builtMeanwhile) return builtMeanwhile;
     progress(
       `Building the XCTest runner, once for Xcode ${this.xcode.version}. This can take a few minutes.`,
@@ -84,7 +84,7 @@ export class RunnerBuild {
     await this.#compile(derivedData, progress, deadline);
     await rename(join(derivedData, "Build", "Products"), products);
     await rm(derivedData, { recursive: true, force: true });
-    const built = await this.cached();
+    const built = await this.#cached();
     if (built) return built;
     throw new AtlError("setup_failed", "The XCTest runner's build left no .xctestrun file.", this.#hint);
   }

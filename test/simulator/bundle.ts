@@ -1,4 +1,4 @@
-import { readdir, readFile, rm } from "node:fs/promises";
+import { readdir, readFile, rename, rm } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { execa } from "execa";
 import { atlHome } from "../../core/server-record.ts";
@@ -18,6 +18,8 @@ export async function setup() {
 }
 
 export async function teardown() {
+  // The reporter opens its file before `setup` empties the folder, so it writes beside that.
+  await rename(`${reportFolder}.xml`, join(reportFolder, "junit.xml")).catch(() => {});
   const runners = join(atlHome(), "runner");
   for (const build of await readdir(runners).catch(() => [])) {
     const logs = (await readdir(join(runners, build)).catch(() => [])).filter((name) =>

@@ -63,6 +63,7 @@ function table() {
 
 beforeAll(async () => {
   [simulator, site] = await Promise.all([createSimulator(), startSite()]);
+  await execa("xcrun", ["simctl", "bootstatus", simulator.udid, "-b"]);
 });
 
 afterAll(async () => {
@@ -86,7 +87,10 @@ test("ATL is timed", { timeout: 40 * 60_000 }, async () => {
 
 test("Appium is timed in Settings, through the same build of the runner", async () => {
   const { udid, platformVersion, xcode } = simulator;
-  const xctestrun = (await new RunnerBuild(atlHome(), xcode).cached())!;
+  const xctestrun = await new RunnerBuild(atlHome(), xcode).ensure(
+    console.error,
+    new AbortController().signal,
+  );
   const logFile = `${reportFolder}/logs/appium-runner.log`;
   const runner = await launchRunner({ udid, xctestrun, logFile }, new Deadline(300_000));
   onTestFinished(() => runner.stop());

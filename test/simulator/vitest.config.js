@@ -8,7 +8,7 @@ export default defineConfig({
   test: {
     fileParallelism: false,
     globalSetup: "test/simulator/bundle.ts",
-    reporters: ["verbose", ["junit", { outputFile: "atl-report/ios/junit.xml" }]],
+    reporters: ["verbose", ["junit", { outputFile: "atl-report/ios.xml" }]],
     projects: [
       { test: { ...test, name: "scenarios", include: ["test/simulator/*.ios.ts"] } },
       {
