@@ -31,6 +31,8 @@ interface InspectorEvents {
 export class Inspector extends EventEmitter<InspectorEvents> {
   current: Target | undefined;
   readonly #targets = new Map<string, Target>();
+  /** Targets that were already loading when the inspector attached. Each is taken as found, once it commits. */
+  readonly #caughtLate = new WeakSet<Target>();
   #lastId = 0;
   readonly #first = new Promise<Target>((resolve, reject) =>
     this.once("current", resolve).once("closed", reject),
@@ -95,7 +97,8 @@ export class Inspector extends EventEmitter<InspectorEvents> {
         return this.#transmit("Target.sendMessageToTarget", { targetId, message }, id);
       });
       this.#targets.set(targetId, target);
-      this.emit("created", target, isProvisional);
+      if (isProvisional && !isPaused) this.#caughtLate.add(target);
+      else this.emit("created", target, isProvisional);
       if (!isProvisional) this.#makeCurrent(targetId);
     }
     if (isPaused) this.#transmit("Target.resume", { targetId });
@@ -104,6 +107,7 @@ export class Inspector extends EventEmitter<InspectorEvents> {
   #makeCurrent(targetId: string): void {
     const target = this.#targets.get(targetId);
     if (!target) return;
+    if (this.#caughtLate.delete(target)) this.emit("created", target, false);
     this.current = target;
     this.emit("current", target);
   }

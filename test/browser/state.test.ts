@@ -258,4 +258,8 @@ test("goto from another site is as from an address bar: strict cookies go, and n
   await ok("setCookies", { cookies: [{ name: "strict", value: "1", url: site.origin, sameSite: "Strict" }] });
   expect(await arrive()).toContain("strict=1 undefined");
   expect((await ok("goBack")).outline).toContain("Elsewhere");
+
+  await value(`document.body.innerHTML = '<a href="${site.page("Linked", { path: "/" })}">Over</a>'`);
+  await ok("click", { name: "Over" });
+  expect((await ok("getCookies", { url: site.origin })).cookies).toMatchObject([{ name: "strict" }]);
 });

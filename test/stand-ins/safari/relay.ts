@@ -12,6 +12,7 @@ export class Relay extends EventEmitter<{ document: [] }> {
   #client: ((json: string) => void) | undefined;
   #channel: InspectorChannel | undefined;
   #target: string | undefined;
+  #provisional: { targetId: string; type: string } | undefined;
   #suspended = false;
   /** What waits for the attachment, or for a suspended page to run again. */
   readonly #held: (() => void)[] = [];
@@ -35,6 +36,7 @@ export class Relay extends EventEmitter<{ document: [] }> {
     const connected = () => {
       this.#client = client;
       this.#announce({ targetId: this.#target, type: "page" });
+      if (this.#provisional) this.#announce(this.#provisional);
     };
     // The app, not the page's process, names the targets, so a suspended page has them too.
     if (this.#target) connected();
@@ -106,7 +108,8 @@ export class Relay extends EventEmitter<{ document: [] }> {
     if (id > firstOwnId) return error && this.#settleOwnCall(id, undefined);
     if (method === "Target.targetCreated") {
       this.#announce(params.targetInfo);
-      if (!params.targetInfo.isProvisional) this.#retarget(params.targetInfo.targetId);
+      if (params.targetInfo.isProvisional) this.#provisional = params.targetInfo;
+      else this.#retarget(params.targetInfo.targetId);
       return;
     }
     if (method === "Target.dispatchMessageFromTarget") {
@@ -117,6 +120,8 @@ export class Relay extends EventEmitter<{ document: [] }> {
       this.#abandonOwnCalls();
       this.#retarget(params.newTargetId);
     }
+    if ((params?.newTargetId ?? params?.targetId) === this.#provisional?.targetId && !params?.message)
+      this.#provisional = undefined;
     this.#client?.(json);
   }
 
