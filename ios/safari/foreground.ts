@@ -4,6 +4,7 @@ import { AtlError } from "../../core/errors.ts";
 import type { Phone } from "../phone.ts";
 import { askPage } from "./ask-page.ts";
 import type { ListedPage } from "./link/link.ts";
+import type { SafariPage } from "./page.ts";
 import { poll } from "./poll.ts";
 import { TabOverview } from "./tab-overview.ts";
 
@@ -41,31 +42,37 @@ export function couldShow(tab: ListedPage, tabs: ListedPage[]): (cardTitle: stri
 
 /**
  * Switches Safari to a tab. A card gives only a title, so each that could be the tab's is opened in turn
- * until the page says that it is visible. `tabs` are all of Safari's, oldest first.
+ * until the page says that it is visible.
  */
 export async function switchToTab(
   phone: Phone,
-  tab: ListedPage,
-  tabs: ListedPage[],
+  page: SafariPage,
   probe: PageProbe,
   deadline: Deadline,
 ): Promise<void> {
+  const tabs = page.profile.tabs();
   const overview = new TabOverview(phone.wda, tabs.length);
-  const namesakes = tabs.filter(({ title }) => title === tab.title);
-  const likeliest = namesakes.findIndex(({ id }) => id === tab.id);
+  const fits = couldShow(page.listed, tabs);
+  const namesakes = inCardOrder(page.profile.pages()).filter(({ title }) => title === page.title);
+  const likeliest = Math.max(0, namesakes.indexOf(page));
+  const isVisible = async (asked: PageProbe | undefined): Promise<boolean> =>
+    asked !== undefined && (await sightOf(asked, glanceMs, deadline)) === "visible";
   const isShownBy = async (card: string): Promise<boolean> => {
     await overview.openCard(card, deadline);
+    if (await isVisible(probe)) return true;
+    const others = namesakes.filter((other) => other !== page);
+    if ((await Promise.all(others.map((other) => isVisible(other.probe)))).includes(true)) return false;
     const sight = await sightAfterSwitch(probe, deadline);
     // A page that is hung, or shows a dialog, cannot say that it is in front.
-    if (sight === "silent") return namesakes.length === 1 || (await phone.wda.alert(deadline)) !== undefined;
+    if (sight === "silent") return others.length === 0 || (await phone.wda.alert(deadline)) !== undefined;
     return sight === "visible";
   };
 
-  const guess = await overview.findCard(couldShow(tab, tabs), likeliest, deadline);
+  const guess = await overview.findCard(fits, likeliest, deadline);
   if (guess && (await isShownBy(guess))) return;
   for (let nth = 0; ; nth++) {
     if (nth === likeliest) continue;
-    const card = await overview.findCard(couldShow(tab, tabs), nth, deadline);
+    const card = await overview.findCard(fits, nth, deadline);
     if (!card) break;
     if (await isShownBy(card)) return;
   }
@@ -75,4 +82,14 @@ export async function switchToTab(
     "ATL could not find this tab in Safari's tab overview.",
     "It may be in another tab group: switch to that on the native port, or open the page again with `openTab`.",
   );
+}
+
+/** Safari puts a popup's card beside its opener's, and any other last. */
+function inCardOrder(pages: SafariPage[]): SafariPage[] {
+  const ordered: SafariPage[] = [];
+  for (const page of pages.filter(({ bundleId }) => !bundleId)) {
+    const opener = page.opener ? ordered.indexOf(page.opener) : -1;
+    ordered.splice(opener < 0 ? ordered.length : opener + 1, 0, page);
+  }
+  return ordered;
 }

@@ -19,8 +19,8 @@ export class SafariPage extends EventEmitter<PageEvents> implements DevicePage {
   readonly bundleId?: string;
   readonly input?: RunnerInput;
   readonly dialogs = new Dialogs(this);
-  /** The last one given, for dialogs, which come without. */
-  #probe: PageProbe | undefined;
+  /** The last one given, for the calls that come without. */
+  probe: PageProbe | undefined;
   /** It fell silent while in front, so its silence is not that of a suspended page. */
   #busy = false;
   #comingForward: Promise<void> | undefined;
@@ -54,14 +54,14 @@ export class SafariPage extends EventEmitter<PageEvents> implements DevicePage {
   }
 
   async wake(probe: PageProbe, deadline: Deadline): Promise<void> {
-    this.#probe = probe;
+    this.probe = probe;
     // With no runner there is no way forward, and a background tab often still answers.
     if (this.profile.phone) await this.focus(probe, deadline);
     if (this.queue.isHeldBy(deadline)) this.profile.lastCall = { page: this, deadline };
   }
 
   async focus(probe: PageProbe, deadline: Deadline): Promise<void> {
-    this.#probe = probe;
+    this.probe = probe;
     if (!(await this.#isShown(probe, deadline))) await this.comeForward(probe, deadline);
   }
 
@@ -105,7 +105,7 @@ export class SafariPage extends EventEmitter<PageEvents> implements DevicePage {
 
   async dialog(deadline: Deadline): Promise<Dialog | undefined> {
     const { phone } = this.profile;
-    const probe = this.#probe;
+    const probe = this.probe;
     if (!phone || !this.inFront) return this.dialogs.open;
     // A page that answers has no dialog of its own, so there is no need to wait for the runner's build.
     if (!phone.runnerReady && probe && (await sightOf(probe, glanceMs, deadline)) !== "silent")
@@ -115,14 +115,14 @@ export class SafariPage extends EventEmitter<PageEvents> implements DevicePage {
 
   async answerDialog(answer: DialogAnswer, deadline: Deadline): Promise<void> {
     const { wda } = this.profile.requirePhone("Answering a dialog");
-    if (this.#probe && !this.inFront) await this.comeForward(this.#probe, deadline);
+    if (this.probe && !this.inFront) await this.comeForward(this.probe, deadline);
     await wda.answerAlert(answer, deadline);
     this.dialogs.forget();
   }
 
   async #isShown(probe: PageProbe, deadline: Deadline): Promise<boolean> {
     const { phone, selected } = this.profile;
-    if (!this.listed.appActive) return false;
+    if (!this.listed.appActive || (selected && !this.inFront && phone?.runnerReady)) return false;
     if (this.inFront && this.dialogs.open && (await this.dialog(deadline))) return true;
     let sight = await sightOf(probe, glanceMs, deadline);
     if (sight === "silent" && (this.inFront || !selected)) {
@@ -151,7 +151,7 @@ export class SafariPage extends EventEmitter<PageEvents> implements DevicePage {
       if ((await sightAfterSwitch(probe, deadline)) === "visible") return this.#cameForward();
     }
     profile.selected = undefined;
-    await switchToTab(phone, this.listed, profile.tabs(), probe, deadline);
+    await switchToTab(phone, this, probe, deadline);
     this.#cameForward();
   }
 

@@ -23,7 +23,7 @@ export async function startOnIos(
       throw error;
     },
   );
-  const { safari, reader, daemon } = booted[0]!;
+  const { safari, reader, daemon, socketPath } = booted[0]!;
   return {
     ...atl,
     mac,
@@ -31,6 +31,7 @@ export async function startOnIos(
     safari,
     reader,
     daemon,
+    socketPath,
     async stop(signal?: NodeJS.Signals) {
       await atl.stop(signal);
       await mac.stop();

@@ -1,0 +1,144 @@
+import { once } from "node:events";
+import { createRemoteDebugger } from "appium-remote-debugger";
+import { describe, expect, test } from "vitest";
+import { useIos } from "./use-ios.ts";
+
+let build: { reached: Promise<void>; release(): void };
+const phone = useIos((mac) => (build = mac.hold(/build-for-testing/)));
+const { ok, send, native, open, value, tabs } = phone;
+
+const safari = "com.apple.mobilesafari";
+const titled = (title: string) => phone.site.page(`<title>${title}</title>${title}`);
+
+/** Starts a command that never ends by itself, and waits until the page is running it. */
+async function startEndless() {
+  const begun = new Promise((resolve) =>
+    phone.site.route("/begun", (_request, response) => resolve(response.end())),
+  );
+  const reply = send("evaluate", { script: "fetch('/begun').then(() => new Promise(() => {}))" });
+  await begun;
+  return { reply };
+}
+
+test("while the runner builds, Safari starts and all that needs no touch works; a touch waits", async () => {
+  await build.reached;
+  expect(phone.ios.phone.running.has(safari)).toBe(false);
+  const { outline } =
+    await open(`<input aria-label="Name"><button onclick="clicks.push(event.isTrusted)">Go</button>
+    <script>clicks = []</script>`);
+  expect(outline).toContain("button Go");
+  await ok("fill", { name: "Name", value: "Ada", input: "dom" });
+  await ok("click", { name: "Go", input: "dom" });
+  expect((await ok("screenshot")).width).toBeGreaterThan(0);
+  expect(await ok("dialog")).toMatchObject({ open: false });
+  expect(phone.ios.mac.simulator.wda).toBeUndefined();
+
+  const touch = ok("click", { name: "Go" });
+  build.release();
+  await touch;
+  expect(await value("clicks")).toEqual([false, true]);
+});
+
+test("a reply of many megabytes arrives whole", async () => {
+  await open("<p hidden></p><script>document.querySelector('p').append('é😀'.repeat(500_000))</script>");
+  const { html } = await ok("getDOMSnapshot");
+  expect(html.split("é😀")).toHaveLength(500_002);
+});
+
+test("a data URL is unsupported, with the reason", async () => {
+  expect(await send("goto", { url: "data:text/html,hello" })).toMatchObject({
+    code: "unsupported",
+    error: expect.stringContaining("navigates by script"),
+  });
+});
+
+describe("tabs in the background", () => {
+  test("are suspended, and come forward for a command, whatever their titles", async () => {
+    const { safari: app } = phone.ios;
+    app.suspendAfterMs = 0;
+    const ids: string[] = [];
+    for (const title of ["Twin", "Twin", "", "Other"]) {
+      ids.push((await ok("openTab", { url: titled(title) })).tabId);
+      await value(`window.place = ${ids.length - 1}`);
+    }
+    // As when a person drags the cards about.
+    app.webViews.reverse();
+    for (const place of [0, 2, 1]) expect(await value("place", { tabId: ids[place] })).toBe(place);
+
+    // The native port switches tabs behind ATL's back.
+    app.select(app.webViews[0]);
+    expect(await value("place", { tabId: ids[1] })).toBe(1);
+
+    await ok("goto", { url: titled("Twin"), tabId: ids[1] });
+    await ok("closeTab", { tabId: ids[1] });
+    expect(await value("place", { tabId: ids[0] })).toBe(0);
+    expect(app.webViews).toHaveLength(4);
+  });
+
+  test("are found in an overview that has to be scrolled", async () => {
+    const first = (await tabs()).find(({ title }) => title === "Other");
+    for (let more = 0; more < 4; more++) await ok("openTab");
+    expect(await ok("getTitle", { tabId: first.tabId })).toEqual({ title: "Other" });
+    expect(phone.ios.phone.touches.some(({ restMs }) => restMs > 0)).toBe(true);
+  });
+});
+
+describe("when something goes away", () => {
+  test("Safari quits: its tabs are gone, and the next command starts it", async () => {
+    await native("closeApp", { bundleId: safari });
+    expect(await tabs()).toEqual([]);
+    expect((await open("Again")).outline).toContain("Again");
+  });
+
+  test("the tab is closed under a command: that fails, and the next gets a new tab", async () => {
+    const { reply } = await startEndless();
+    await phone.ios.safari.selected!.close();
+    expect(JSON.stringify(await reply)).toMatch(/closed/);
+    expect((await open("New tab")).outline).toContain("New tab");
+    expect(await tabs()).toHaveLength(1);
+  });
+
+  test("the page hangs: it moves to a new tab under the same id", async () => {
+    await open("<title>Stuck</title>");
+    const [{ tabId }] = await tabs();
+    expect(await send("evaluate", { script: "for (;;);", timeout: 2 })).toMatchObject({ code: "page_hung" });
+    expect((await open("Free")).outline).toContain("Free");
+    expect(await tabs()).toMatchObject([{ tabId }]);
+  });
+
+  test.each([
+    ["closes", undefined, "ended"],
+    ["sends garbage", Buffer.from("\0\0\0\x04junk"), "unreadable data"],
+  ])(
+    "the socket %s in mid-command: that fails at once, and the next finds the page",
+    async (_how, bytes, cause) => {
+      await open("<script>kept = 7</script>");
+      const { reply } = await startEndless();
+      phone.ios.daemon.dropClients(bytes);
+      expect(await reply).toMatchObject({ code: "device_lost", error: expect.stringContaining(cause) });
+      expect(await value("kept")).toBe(7);
+    },
+  );
+});
+
+test("ATL detaches as it stops, and Appium's debugger then evaluates and navigates in the same tab", async () => {
+  const { child, daemon, socketPath } = phone.ios;
+  await open("<title>Left open</title>");
+  child.kill("SIGINT");
+  await once(child, "exit");
+  expect(daemon.received.at(-1)).toBe("_rpc_forwardDidClose:");
+
+  const options = { socketPath, platformVersion: "26.2", bundleId: safari, isSafari: true };
+  const appium = createRemoteDebugger(options, false);
+  try {
+    await appium.connect(10_000);
+    const [page] = await appium.selectApp();
+    const [appId, pageId] = String(page!.id).split(".");
+    await appium.selectPage(appId!, Number(pageId));
+    expect(await appium.execute("document.title")).toBe("Left open");
+    await appium.navToUrl(phone.site.crossSite(titled("By Appium")));
+    expect(await appium.execute("document.title")).toBe("By Appium");
+  } finally {
+    await appium.disconnect();
+  }
+});
