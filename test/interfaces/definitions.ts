@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { transform } from "esbuild";
 import { split } from "shlex";
 import { commands } from "../../catalog/commands.ts";
 import { looseName, portNames } from "../../catalog/spec.ts";
@@ -51,6 +52,15 @@ async function checkAtl(words: string[]) {
   if (!isTool(name)) return checkCall(await parseCall(asTyped(await specOf(port, name)), rest));
   const tool = (await loadTool(name)).exitOverride().configureOutput({ writeErr() {} });
   await tool.action(() => {}).parseAsync(rest, { from: "user" });
+}
+
+/** The syntax of a program for the typed client, and the names of its commands. */
+export async function checkProgram(code: string) {
+  await transform(code, { loader: "ts" });
+  for (const [, port, method] of code.matchAll(/\b(browser|native)\.(\w+)\(/g)) {
+    if (!(method! in commands[port as PortName]) && !["send", "status", "events"].includes(method!))
+      throw new Error(`The ${port} client has no ${method}.`);
+  }
 }
 
 export function checkHelper(name: string) {

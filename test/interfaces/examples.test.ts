@@ -9,7 +9,7 @@ import { errorCodes } from "../../core/errors.ts";
 import { Files } from "../../core/files.ts";
 import { loadFlows } from "../../flows/format/load.ts";
 import { scratchFolder } from "../support/atl.ts";
-import { checkHelper, checkNames, checkRequest, checkShell } from "./definitions.ts";
+import { checkHelper, checkNames, checkProgram, checkRequest, checkShell } from "./definitions.ts";
 import { examplesIn, spansIn, type Example } from "./markdown.ts";
 import { root, useTerminal } from "./user.ts";
 
@@ -76,6 +76,7 @@ describe.for(pages)("%s", (page) => {
     const fits = (check: () => unknown, code: string) =>
       expect.soft(Promise.resolve().then(check), code).resolves.toBeUndefined();
     for (const { code } of written("sh")) await fits(() => checkShell(code), code);
+    for (const { code } of [...written("ts"), ...written("js")]) await fits(() => checkProgram(code), code);
     for (const { code } of written("json"))
       if (/^\{\s*(?:"id":.*?,\s*)?"method"/.test(code))
         await fits(() => checkRequest(JSON.parse(code)), code);
