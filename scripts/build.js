@@ -1,10 +1,36 @@
 import { statSync } from "node:fs";
 import { chmod, mkdir, readFile, rm, writeFile } from "node:fs/promises";
+import { relative } from "node:path";
 import { build } from "esbuild";
 
 const forNode = { platform: "node", target: "node20.19" };
 const asModules = { ...forNode, format: "esm", packages: "external", outExtension: { ".js": ".mjs" } };
 const forPages = { format: "iife", target: "safari16", minify: true };
+
+/** Every start needs these, and as hundreds of files they take four times as long to load. */
+const startUpPackages =
+  /^(?:fastify|zod|commander|saxes|fastest-levenshtein|@modelcontextprotocol\/sdk)(?:\/|$)/;
+/** Fastify asks for these only for features that ATL leaves off. */
+const unusedByFastify = /^(?:pino|light-my-request|@fastify\/(?:ajv|fast-json-stringify)-compiler)$/;
+
+const withStartUpPackages = {
+  packages: "bundle",
+  banner: { js: 'const require = process.getBuiltinModule("module").createRequire(import.meta.url);' },
+  plugins: [
+    {
+      name: "start-up packages",
+      setup({ onResolve }) {
+        onResolve({ filter: /^[@\w]/ }, ({ path, importer, kind }) => {
+          if (kind === "entry-point") return undefined;
+          const external = relative(".", importer).includes("node_modules")
+            ? unusedByFastify.test(path)
+            : !startUpPackages.test(path);
+          return external ? { path, external } : undefined;
+        });
+      },
+    },
+  ],
+};
 
 const bundles = [
   // Every CLI call pays for loading this one, and a single CommonJS file loads 15 ms sooner than modules do.
@@ -15,7 +41,7 @@ const bundles = [
     define: { "import.meta.url": "moduleUrl" },
     banner: { js: '"use strict";\nconst moduleUrl = require("node:url").pathToFileURL(__filename);' },
   },
-  { ...asModules, entryPoints: { tools: "cli/run-tool.ts" }, splitting: true },
+  { ...asModules, ...withStartUpPackages, entryPoints: { tools: "cli/run-tool.ts" }, splitting: true },
   {
     ...asModules,
     entryPoints: { client: "client/index.ts", grid: "grid/connect.ts" },
@@ -61,7 +87,9 @@ async function buildAll() {
   await writeFile("dist/package.json", JSON.stringify({ type: "commonjs" }));
   await writeFile("dist/types/package.json", JSON.stringify({ type: "module" }));
   await (await import("../dist/generate.mjs")).writeCatalogs("dist");
-  const inputs = results.flatMap(({ metafile }) => Object.keys(metafile.inputs));
+  const inputs = results
+    .flatMap(({ metafile }) => Object.keys(metafile.inputs))
+    .filter((path) => !path.includes("node_modules"));
   const sources = [...new Set(["scripts/build.js", "package-lock.json", ...inputs])];
   await writeFile(stampPath, JSON.stringify(sources.map((path) => [path, changedAt(path)])));
 }

@@ -46,10 +46,16 @@ function refuse(reply: FastifyReply, error: FastifyError): void {
   void reply.code(refusalStatus[failure.code] ?? 400).send(failure);
 }
 
+function noSchemas(): never {
+  throw new Error("Routes take no JSON Schema here.");
+}
+
 /** A server that no web page can call, whose bodies are JSON whatever their type, and whose errors are envelopes. */
 export function createApp(host: string): FastifyInstance {
   const app = fastify({
     bodyLimit: limits.bodyBytes,
+    // Zod checks all input, and Fastify's own compilers would add 100 ms to each start.
+    schemaController: { compilersFactory: { buildValidator: noSchemas, buildSerializer: noSchemas } },
 
     frameworkErrors: (error, _request, reply) => refuse(reply, error),
   });

@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import { createServer, type RequestListener } from "node:http";
-import { isIPv6, type AddressInfo } from "node:net";
+import type { AddressInfo } from "node:net";
 import { AtlError, messageOf } from "../errors.ts";
 
 export interface Listener {
@@ -26,7 +26,7 @@ export async function listen(host: string, port: number): Promise<Listener> {
     );
   });
   const bound = (server.address() as AddressInfo).port;
-  const name = host === "0.0.0.0" || host === "::" ? "127.0.0.1" : isIPv6(host) ? `[${host}]` : host;
+  const name = host === "0.0.0.0" || host === "::" ? "127.0.0.1" : host.includes(":") ? `[${host}]` : host;
   return {
     url: `http://${name}:${bound}`,
     port: bound,
