@@ -54,7 +54,14 @@ const bundles = [
     entryPoints: { page: "browser-server/page/main.ts" },
     inject: ["browser-server/page/globals.ts"],
   },
-  { ...forPages, entryPoints: { content: "browser-server/content/page/main.ts" }, globalName: "atlContent" },
+  { ...forPages, entryPoints: { reader: "browser-server/content/page/main.ts" }, globalName: "atlReader" },
+  {
+    ...forPages,
+    entryPoints: { extract: "browser-server/content/page/extract.ts" },
+    globalName: "atlExtract",
+    // Turndown would try out the window's DOMParser, which a page with Trusted Types reports as a violation.
+    define: { window: "undefined" },
+  },
   {
     ...forPages,
     entryPoints: { viewer: "viewer/page/main.ts", "viewer-page": "viewer/page/index.html" },

@@ -1,12 +1,15 @@
 import { randomUUID } from "node:crypto";
+import { readFile } from "node:fs/promises";
+import { builtFile } from "../../core/built-file.ts";
 import type { Deadline } from "../../core/deadline.ts";
 import { ignoring } from "../../core/errors.ts";
 import type { WebScreen } from "../screen/web-screen.ts";
 import type { ContentFormat, Extract } from "./reader-api.ts";
-import { readerFunction } from "./reader.ts";
 
 const maxFrameDepth = 8;
 const unreadFrame = "[A frame could not be read.]";
+
+let bundle: Promise<string> | undefined;
 
 /** What a person can read in an element, or in the whole page, with each frame's text in its place. */
 export async function pageText(
@@ -15,7 +18,8 @@ export async function pageText(
   format: ContentFormat,
   deadline: Deadline,
 ): Promise<string> {
-  const extract = await readerFunction("extract");
+  bundle ??= readFile(builtFile("extract.js"), "utf8");
+  const extract = `(root, request, atlLent) => { ${await bundle}; return atlExtract.extract(root, request); }`;
 
   async function read(root: string | undefined, depth: number): Promise<string> {
     const mark = `x${randomUUID().replaceAll("-", "")}x`;

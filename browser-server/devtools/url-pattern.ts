@@ -1,22 +1,50 @@
-/** A page chooses its URLs, and each `*` multiplies the cost of a miss by their length. */
-const maxMatchedLength = 2048;
+import { AtlError } from "../../core/errors.ts";
+import { appearInOrder } from "../../core/screen/text.ts";
+
+const maxAlternatives = 64;
 
 export type UrlTest = (url: string) => boolean;
+
+/** One pattern for each choice of words in braces. */
+function alternativesOf(pattern: string): string[] {
+  return pattern.split(/\{([^{},]*,[^{}]*)\}/).reduce(
+    (starts, piece, index) => {
+      const words = index % 2 === 0 ? [piece] : piece.split(",");
+      if (starts.length * words.length > maxAlternatives) {
+        const message = `The pattern's braces make more than ${maxAlternatives} alternatives.`;
+        throw new AtlError("too_large", message, "Use `*`, or several patterns.");
+      }
+      return starts.flatMap((start) => words.map((word) => start + word));
+    },
+    [""],
+  );
+}
+
+/** Glob libraries compile to regular expressions, which a page's long URL can keep busy for hours. */
+function starTest(pattern: string): UrlTest {
+  const [first = "", ...middle] = pattern.split(/\*+/);
+  const last = middle.pop();
+  if (last === undefined) return (text) => text === first;
+  return (text) =>
+    text.length >= first.length + last.length &&
+    text.startsWith(first) &&
+    text.endsWith(last) &&
+    appearInOrder(middle, text.slice(first.length, text.length - last.length));
+}
 
 /**
  * A glob in which `*` matches any text and `{a,b}` either word. It may cover the whole URL or only
  * what follows the host, each with or without the query.
  */
-export async function urlGlob(pattern: string): Promise<UrlTest> {
-  const { default: picomatch } = await import("picomatch");
-  // To picomatch a slash parts folders, with rules for dots and empty names that URLs do not have.
-  const flatten = (text: string): string => text.replaceAll("/", "\u2215");
-  const glob = flatten(pattern.replace(/\*+/g, "*")).replace(/[\\?()[\]|+!@^$"]/g, "\\$&");
-  const matches = picomatch(glob, { dot: true, fastpaths: false, windows: false });
+export function urlGlob(pattern: string): UrlTest {
+  const tests = alternativesOf(pattern).map(starTest);
   return (url) => {
-    const whole = url.slice(0, maxMatchedLength).replace(/#.*/, "");
-    const forms = [whole, whole.replace(/^\w+:\/\/[^/]*/, "")];
-    return forms.some((form) => matches(flatten(form)) || matches(flatten(form.replace(/\?.*/, ""))));
+    const whole = url.replace(/#.*/, "");
+    const forms = [whole, whole.replace(/^\w+:\/\/[^/]*/, "")].flatMap((form) => [
+      form,
+      form.replace(/\?.*/, ""),
+    ]);
+    return forms.some((form) => tests.some((test) => test(form)));
   };
 }
 
@@ -34,6 +62,6 @@ export function roughPattern(glob: string): string {
 }
 
 /** A glob, or plain text that the URL must contain. */
-export async function urlFilter(filter = ""): Promise<UrlTest> {
+export function urlFilter(filter = ""): UrlTest {
   return filter.includes("*") ? urlGlob(filter) : (url) => url.includes(filter);
 }

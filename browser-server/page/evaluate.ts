@@ -2,10 +2,10 @@
 import { shorten } from "../../core/screen/text.ts";
 import { globalEval, isArray, listOf } from "./builtins.ts";
 import { Failure } from "./failure.ts";
+import { lent } from "./lent.ts";
 import type { Evaluated } from "./protocol.ts";
 import { mention } from "./read/describe.ts";
-import { isSecure } from "./read/state.ts";
-import { elementOf, keyOf } from "./refs/registry.ts";
+import { elementOf } from "./refs/registry.ts";
 import { isQuiet } from "./settle/action.ts";
 
 const maxDepth = 64;
@@ -90,8 +90,5 @@ export function evaluate(script: string): Evaluated | Promise<Evaluated> {
 
 export function applyTo(key: string | null, source: string, argument: unknown): unknown {
   const element = key === null ? document.documentElement : elementOf(key);
-  return (globalEval(`(${source}\n)`) as (...args: unknown[]) => unknown)(element, argument, {
-    keyOf,
-    isSecure,
-  });
+  return (globalEval(`(${source}\n)`) as (...args: unknown[]) => unknown)(element, argument, lent);
 }

@@ -71,6 +71,13 @@ test("content reads through shadow roots and frames, under a strict CSP", async 
   expect((await ok("console")).entries).toEqual([]);
 });
 
+test("content reads a page that has replaced built-ins", async () => {
+  await open(article);
+  const before = await content();
+  await open(`${article}<script>Array.from = () => []; Map = getComputedStyle = DOMParser = null</script>`);
+  expect(await content()).toBe(before);
+});
+
 test("a long page comes in parts that join to the whole", async () => {
   await open(`<ol>${"<li>An item of a long list".repeat(3000)}</ol>`);
   let part = await ok("content");

@@ -205,8 +205,9 @@ describe("mocks", () => {
     onTestFinished(() => real.stop());
     const summary = async () => {
       await ok("goto", { url: `${real.origin}/python/search.html?q=zipapp`, changes: false });
-      await ok("waitFor", { selector: "li:first-child > p.context", timeout: 30 });
-      return (await ok("content", { selector: "li:first-child > p.context", format: "text" })).content;
+      await ok("waitFor", { text: "Search finished", timeout: 30 });
+      return (await ok("content", { selector: "li:first-child > p.context", format: "text", timeout: 30 }))
+        .content;
     };
     await ok("mock", {
       pattern: "/python/library/*.html",

@@ -88,8 +88,15 @@ test.each([
   ["*.{png,jpg}", "https://a.test/b/c.jpg", true],
   ["*/find?q=(a)+[b]*", "https://a.test/find?q=(a)+[b]&n=2", true],
   ["*/find?q", "https://a.test/findxq", false],
+  ["/a*a", "https://a.test/a", false],
+  ["/{id}", "https://a.test/{id}", true],
   ["https://a.test/", "https://a.test/", true],
   ["*://a.test/*", "https://aXtest/b", false],
-])("the glob %s on %s gives %s", async (pattern, url, matches) => {
-  expect((await urlGlob(pattern))(url)).toBe(matches);
+])("the glob %s on %s gives %s", (pattern, url, matches) => {
+  expect(urlGlob(pattern)(url)).toBe(matches);
+});
+
+test("a glob with many stars copes with a long URL, and one with too many braces is refused", () => {
+  expect(urlGlob(`${"*a".repeat(20)}*b*`)(`http://a.test/${"a".repeat(100_000)}`)).toBe(false);
+  expect(() => urlGlob("{a,b}".repeat(40))).toThrow("more than 64");
 });

@@ -46,7 +46,7 @@ export const apis = defineCommand({
   readOnly: true,
   queued: false,
   async run({ screen, hub }, { url: filter, limit }) {
-    const matches = await urlFilter(filter);
+    const matches = urlFilter(filter);
     const hide = redactorFor(hub, true);
     const calls = networkOf(screen.tab)
       .entries.filter(({ request }) => matches(request.url) && URL.canParse(request.url))

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { CallContext } from "../../../core/command.ts";
+import type { Deadline } from "../../../core/deadline.ts";
 import { AtlError, hasCode, ignoring } from "../../../core/errors.ts";
 import { locate } from "../../../core/screen/locate.ts";
 import { pagingParams, partOf } from "../../../core/screen/paging.ts";
@@ -18,6 +19,7 @@ import { defineCommand, definePortCommand } from "../define.ts";
 const defaultChars = 16_000;
 const maxEmptySearchChars = 500;
 const maxDialogs = 10;
+const maxAttempts = 10;
 const helperTabOnIos = { ios: "Safari shows the page in a helper tab while it is read." };
 
 const readingParams = pagingParams.extend({
@@ -54,6 +56,18 @@ async function inParts<Facts extends object>(
   return { ...reading.facts, content: text, ...(more.cursor && more) };
 }
 
+/** Reads again if the page navigates or redraws the element in the middle. */
+async function steadily<T>(tab: Tab, deadline: Deadline, read: () => Promise<T>): Promise<T> {
+  for (let attempt = 1; ; attempt++) {
+    try {
+      return await read();
+    } catch (error) {
+      if (!hasCode(error, "stale_ref") || attempt === maxAttempts) throw error;
+      await tab.settled(deadline);
+    }
+  }
+}
+
 /** Loads a URL in a tab that no caller sees, and lets its scripts finish drawing it. */
 function inBackground<T>(
   { port, deadline }: CallContext<BrowserPort>,
@@ -71,7 +85,7 @@ function inBackground<T>(
     for (let dialogs = 0; ; dialogs++) {
       try {
         await tab.settled(deadline);
-        return await read(screen);
+        return await steadily(tab, deadline, () => read(screen));
       } catch (error) {
         if (!hasCode(error, "dialog_open")) throw error;
         if (dialogs === maxDialogs)
@@ -96,8 +110,10 @@ export const content = defineCommand({
     const { id, session, navigation } = screen.tab;
     const target = optionalTarget(params);
     return inParts(session, [id, navigation.documents, params.format, target], params, async () => {
-      const ref = target && (await locate(context, target)).ref;
-      return { text: await pageText(screen, ref, params.format, deadline), facts: {} };
+      const text = await steadily(screen.tab, deadline, async () =>
+        pageText(screen, target && (await locate(context, target)).ref, params.format, deadline),
+      );
+      return { text, facts: {} };
     });
   },
 });

@@ -51,7 +51,7 @@ export const mock = definePortCommand({
     const { text = "", type = guessType(text) } = encodeBody(body);
     const allHeaders = { "content-type": contentType ?? type, ...headers };
     const response = abort ? "abort" : madeResponse(status, allHeaders, text);
-    const matches = await urlGlob(pattern);
+    const matches = urlGlob(pattern);
     return {
       id: await changingMocks(context, (mocks) =>
         mocks.add({ pattern, matches, method, response, delayMs, times }),

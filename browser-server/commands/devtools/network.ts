@@ -26,9 +26,9 @@ const filterParams = z.object({
   failed: z.boolean().optional().describe("Only requests with an error or a status from 400 up."),
 });
 
-async function exchangeTest(filter: z.output<typeof filterParams>): Promise<(exchange: Exchange) => boolean> {
+function exchangeTest(filter: z.output<typeof filterParams>): (exchange: Exchange) => boolean {
   const { method, type, status, failed } = filter;
-  const urlMatches = await urlFilter(filter.url);
+  const urlMatches = urlFilter(filter.url);
   return (exchange) =>
     urlMatches(exchange.request.url) &&
     (method === undefined || exchange.request.method === method.toUpperCase()) &&
@@ -49,7 +49,7 @@ export const network = defineCommand({
   readOnly: true,
   queued: false,
   async run({ screen, hub }, params) {
-    const { entries, ...counts } = readLog(networkOf(screen.tab), params, await exchangeTest(params));
+    const { entries, ...counts } = readLog(networkOf(screen.tab), params, exchangeTest(params));
     const hide = redactorFor(hub, params.redact);
     return { entries: entries.map((exchange) => viewOf(exchange, hide, params.details)), ...counts };
   },
@@ -94,7 +94,7 @@ export const responseBody = defineCommand({
         "List the requests with `network`.",
       );
     const log = networkOf(screen.tab);
-    const matches = await exchangeTest({ url });
+    const matches = exchangeTest({ url });
     const exchange = log.entries.findLast((one) => one.id === (id ?? one.id) && matches(one));
     if (!exchange)
       throw new AtlError("not_found", "The log has no such request.", "List the requests with `network`.");
@@ -126,7 +126,7 @@ export const har = defineCommand({
   queued: false,
   async run({ screen, hub, files, deadline }, { limit = Infinity, bodies: wanted, path, redact, ...filter }) {
     const log = networkOf(screen.tab);
-    const exchanges = log.entries.filter(await exchangeTest(filter)).slice(-limit);
+    const exchanges = log.entries.filter(exchangeTest(filter)).slice(-limit);
     const withBody = exchanges.filter((one) => wanted === "all" || (wanted === "api" && isApiCall(one)));
     if (withBody.reduce((sum, { size }) => sum + size, 0) > maxHarBodyBytes) {
       const hint = 'Narrow it with a filter, or pass bodies: "none".';

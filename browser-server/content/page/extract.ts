@@ -1,20 +1,15 @@
+/** The bundle that turns a page into text. It is sent only when a command asks for that. */
 import type { Extract, ExtractRequest } from "../reader-api.ts";
+import { keyOf } from "./borrowed.ts";
 import { render } from "./render.ts";
 import { visibleCopy } from "./visible-copy.ts";
 
-/** What the page script knows and this bundle does not. */
-interface Lent {
-  keyOf(element: Element): string;
-  isSecure(element: Element): boolean;
-}
-
-export function extract(root: Element, { format, mark }: ExtractRequest, lent: Lent): Extract {
+export function extract(root: Element, { format, mark }: ExtractRequest): Extract {
   const frames: string[] = [];
   const holder = visibleCopy(root, {
     keepMarkup: format === "html",
-    isSecure: (element) => lent.isSecure(element),
     standInFor(frame) {
-      frames.push(lent.keyOf(frame));
+      frames.push(keyOf(frame));
       return `${mark}${frames.length - 1}${mark}`;
     },
   });

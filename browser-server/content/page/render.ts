@@ -1,5 +1,6 @@
 import Turndown from "turndown";
 import type { ContentFormat } from "../reader-api.ts";
+import { Map } from "./borrowed.ts";
 import { addTableRules } from "./tables.ts";
 
 const oneLine = (text: string): string => text.replace(/\s+/g, " ").trim();

@@ -62,6 +62,6 @@ export async function request(
       ...(truncated && { truncated }),
     };
   } catch (error) {
-    return { failed: (error as Error).message };
+    return { failed: error instanceof Error ? error.message : String(error) };
   }
 }

@@ -1,4 +1,5 @@
 import type Turndown from "turndown";
+import { listOf, Map } from "./borrowed.ts";
 
 /** Spans are the page's to choose, and must not multiply the text without bound. */
 const maxSpan = 50;
@@ -39,7 +40,7 @@ export function addTableRules(service: Turndown): void {
       const [header, ...body] = gridOf(table, texts);
       if (!header) return `\n\n${content}\n\n`;
       const length = body.reduce((most, line) => Math.max(most, line.length), header.length);
-      const top = Array.from({ length }, (_, index) => header[index] ?? "");
+      const top = listOf({ length }, (_, index) => header[index] ?? "");
       const lines = [top, top.map(() => "---"), ...body].map((line) => `| ${line.join(" | ")} |`);
       return `\n\n${table.caption ? `${texts.get(table.caption) ?? ""}\n\n` : ""}${lines.join("\n")}\n\n`;
     },

@@ -1,5 +1,4 @@
-import { boxOf } from "../../page/builtins.ts";
-import { parentOf } from "../../page/dom/tree.ts";
+import { boxOf, parentOf } from "./borrowed.ts";
 
 /** Content that waits below the screen to fade in is what a person would see on scrolling there. */
 function fadesIn(element: Element, style: CSSStyleDeclaration): boolean {

@@ -1,12 +1,20 @@
 import { mask } from "../../../core/screen/text.ts";
-import { attribute, styleOf } from "../../page/builtins.ts";
-import { childrenOf, isElement, isTag, isText, parentOf } from "../../page/dom/tree.ts";
+import {
+  attribute,
+  childrenOf,
+  isElement,
+  isSecure,
+  isTag,
+  isText,
+  listOf,
+  parentOf,
+  styleOf,
+} from "./borrowed.ts";
 import { hidesAll, hidesText } from "./visibility.ts";
 
 export interface CopyOptions {
   /** Keep the page's own tags, in place of only those that mean something in text. */
   keepMarkup: boolean;
-  isSecure(field: Element): boolean;
   /** The text that takes a frame's place. */
   standInFor(frame: Element): string;
 }
@@ -35,12 +43,12 @@ function laysOutPage(table: HTMLTableElement): boolean {
 }
 
 /** The words that a form control shows; undefined for other elements. */
-function shownValue(element: Element, isSecure: CopyOptions["isSecure"]): string | undefined {
-  if (isTag(element, "select")) return Array.from(element.selectedOptions, ({ label }) => label).join(", ");
+function shownValue(element: Element): string | undefined {
+  if (isTag(element, "select")) return listOf(element.selectedOptions, ({ label }) => label).join(", ");
   if (isTag(element, "textarea")) return element.value;
   if (!isTag(element, "input")) return undefined;
   if (element.type === "checkbox" || element.type === "radio") return element.checked ? "☑" : "☐";
-  if (element.type === "file") return Array.from(element.files ?? [], ({ name }) => name).join(", ");
+  if (element.type === "file") return listOf(element.files ?? [], ({ name }) => name).join(", ");
   return isSecure(element) ? mask(element.value.length) : element.value;
 }
 
@@ -62,7 +70,7 @@ class Copier {
       if (style.visibility === "visible") copy.append(this.options.standInFor(element));
       return;
     }
-    const value = shownValue(element, (field) => this.options.isSecure(field));
+    const value = shownValue(element);
     if (value === undefined) this.#copyChildren(element, style, copy, isData);
     else if (style.visibility !== "visible") return;
     else if (copy.localName === "input") copy.setAttribute("value", value);
@@ -105,13 +113,13 @@ class Copier {
   /** Links within the page stay short. */
   #address(href: string): string {
     const [page = ""] = location.href.split("#");
-    return window === top && href.startsWith(`${page}#`) ? href.slice(page.length) : href;
+    return document.defaultView === top && href.startsWith(`${page}#`) ? href.slice(page.length) : href;
   }
 
   #copyChildren(element: Element, style: CSSStyleDeclaration, copy: Element, inDataTable: boolean): void {
     const closed = isTag(element, "details") && !element.open;
     let showsText: boolean | undefined;
-    for (const child of Array.from(childrenOf(element))) {
+    for (const child of listOf(childrenOf(element))) {
       if (closed && child.nodeName !== "SUMMARY") continue;
       if (isText(child)) {
         if (child.data.trim() === "" || (showsText ??= !hidesText(style)))
