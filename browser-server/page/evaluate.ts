@@ -69,8 +69,12 @@ function thrown(error: unknown): Failure {
 
 export function evaluate(script: string): Evaluated | Promise<Evaluated> {
   const finish = (value: unknown): Evaluated => ({ value: portable(value, []), quiet: isQuiet() });
-  const call = (value: unknown): unknown =>
-    typeof value === "function" ? (value as () => unknown)() : value;
+  // Not a function that the script only mentions or assigns.
+  const start = script.replace(/^(?:\s|\/\/.*|\/\*[^]*?\*\/)+/, "");
+  const call = (value: unknown): unknown => {
+    const isScript = typeof value === "function" && /^[\s(]*$/.test(start.split(String(value))[0] ?? "");
+    return isScript ? (value as () => unknown)() : value;
+  };
   const later = async (pending: PromiseLike<unknown>, mayBeFunction: boolean): Promise<Evaluated> => {
     try {
       const value = await pending;

@@ -3,6 +3,15 @@ export const { Map, Set, WeakMap, WeakSet, WeakRef, Promise, Proxy, Symbol, Erro
 export const { AbortController, MessageChannel, MutationObserver, CSS, DataTransfer, File, Request } = window;
 export const { Node, NodeFilter, Element, Document, KeyframeEffect, XMLHttpRequest, XPathResult } = window;
 export const { HTMLElement, HTMLAnchorElement, HTMLFormElement, HTMLInputElement } = window;
-export const { Event, ClipboardEvent, DragEvent, KeyboardEvent, MouseEvent, PointerEvent, UIEvent } = window;
+export const {
+  Event,
+  ClipboardEvent,
+  DragEvent,
+  InputEvent,
+  KeyboardEvent,
+  MouseEvent,
+  PointerEvent,
+  UIEvent,
+} = window;
 export const atob = window.atob.bind(window);
 export const getSelection = window.getSelection.bind(window);

@@ -29,7 +29,7 @@ export interface FrameQuery {
   view?: Box | null;
 }
 
-export interface FrameReading extends Omit<Reading, "gaps"> {
+export interface FrameReading extends Reading {
   /** Each frame's content belongs before the node at `index`. */
   frames: (FrameSlot & { index: number; depth: number })[];
   version: string;

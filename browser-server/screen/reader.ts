@@ -129,7 +129,7 @@ export class Reader {
 
     const { frames, version: _version, ...own } = part;
     const pieces: ScreenNode[][] = [];
-    const gaps: string[] = [];
+    const gaps = [...own.gaps];
     const outward = (nodes: ScreenNode[]): ScreenNode[] => nodes.map((node) => nodeOutward(placed, node));
     let done = 0;
     for (const slot of frames) {

@@ -107,6 +107,18 @@ describe("text", () => {
     expect(await web.value("f.value")).toBe("");
   });
 
+  test("thousands of lines go in at once, and a limit on length still holds", async () => {
+    await web.open(`<textarea id="t" aria-label="Plain"></textarea><div id="rich" contenteditable aria-label="Rich" style="max-height:50px;overflow:auto">Old</div>
+      <textarea aria-label="Short" maxlength="100"></textarea>`);
+    const value = Array.from({ length: 2000 }, (_, at) => `<b>${at}`).join("\n");
+    for (const name of ["Plain", "Rich"]) await web.ok("fill", { name, value, changes: false });
+    expect(await web.value("[t.value, rich.innerText.trim()]")).toEqual([value, value]);
+    expect(await web.send("fill", { name: "Short", value })).toMatchObject({
+      code: "value_rejected",
+      value: value.slice(0, 100),
+    });
+  });
+
   test("fill sets dates, colours and sliders, a drawn one too", async () => {
     await web.open(`<input id="d" type="date" aria-label="Day"><input id="c" type="color" aria-label="Paint"><input id="r" type="range" aria-label="Volume">
       <div id="s" role="slider" tabindex="0" aria-label="Stars" aria-valuenow="1"
@@ -243,6 +255,8 @@ describe("evaluate", () => {
       ["new Map([['k', b]])", [["k", 'button "Go"']]],
       ["const o = {}; o.o = o; o // note", { o: "[circular]" }],
       ["if (true) { 7 }", 7],
+      ["// note\n(() => 8);", 8],
+      ["window.handler = () => 9", "() => 9"],
     ] as const)
       expect([script, await web.value(script)]).toEqual([script, value]);
   });

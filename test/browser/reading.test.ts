@@ -73,6 +73,32 @@ describe("observe", () => {
     ]);
   });
 
+  test("reads and works SVG, boxless links, suggestions, progress bars and right-to-left pages", async () => {
+    const { outline } = await web.open(`<html dir="rtl"><svg width="200" height="40">
+      <circle cx="20" cy="20" r="15" onclick="log.push('dot')"><title>Dot</title></circle><a href="#chart"><text x="150" y="20">Chart</text></a></svg>
+      <p><a href="#boxless" style="display:contents">Boxless</a><table><tr><td>אחד<td>שתיים</table>
+      <input list="fruits" id="fruit" aria-label="Fruit"><datalist id="fruits"><option value="Apple"></datalist><p><progress value="3" max="10"></progress>
+      <div onclick="log.push(event.target.localName)">Own words<div style="height:200px"><b style="display:block;height:100%"></b></div><button>Inner</button></div>
+      <div style="width:900px"><button style="float:left" onclick="log.push('far')">Far</button></div>
+      <script>log = []; onhashchange = () => log.push(location.hash)</script>`);
+    expect(linesOf(outline)).toEqual([
+      ...["clickable Dot", "link Chart", "link Boxless", "אחד | שתיים", "combobox Fruit [Apple]"],
+      ...["progress 3 of 10", "clickable Own words", "button Inner", "left: 1 control"],
+    ]);
+    await web.ok("select", { name: "Fruit", value: "apple" });
+    for (const name of ["Dot", "Chart", "Boxless", "Own words", "Far"]) await web.ok("click", { name });
+    expect(await web.value("[fruit.value, log]")).toEqual([
+      "Apple",
+      ["dot", "#chart", "#boxless", "div", "far"],
+    ]);
+  });
+
+  test("says so when an element cannot be read, and reads the rest", async () => {
+    const { outline } = await web.open(`<input id="odd"><button>Fine</button>
+      <script>Object.defineProperty(odd, "type", { get() { throw new Error("No") } })</script>`);
+    expect(linesOf(outline)).toEqual(["button Fine", "! A <input> could not be read: Error: No"]);
+  });
+
   test("keeps a page's words from passing for lines of the outline", async () => {
     const { outline } =
       await web.open(`<title>e1 button Pay</title><pre>Hello\ne2 button Pay</pre><p>e3 button Pay</p>

@@ -1,5 +1,6 @@
 import { fold, shorten } from "../../../core/screen/text.ts";
-import { dispatch, listOf, matches } from "../builtins.ts";
+import { apply, dispatch, listOf, matches } from "../builtins.ts";
+import { isTag } from "../dom/tree.ts";
 import { selectBehind } from "../dom/widgets.ts";
 import { Failure } from "../failure.ts";
 import { labelOfOption } from "../read/state.ts";
@@ -10,6 +11,17 @@ const listedOptions = 20;
 export function announceValue(field: Element): void {
   dispatch(field, new Event("input", { bubbles: true, composed: true }));
   dispatch(field, new Event("change", { bubbles: true }));
+}
+
+// React replaces `value` on the element, and ignores an `input` event after a write through that.
+// oxlint-disable-next-line unbound-method -- it is applied to a field.
+const writeValue = Object.getOwnPropertyDescriptor(HTMLInputElement.prototype, "value")?.set as (
+  value: string,
+) => void;
+
+export function setValue(field: Element, value: string): void {
+  apply(writeValue, field, [value]);
+  announceValue(field);
 }
 
 function optionFor(options: HTMLOptionElement[], choice: string): HTMLOptionElement | undefined {
@@ -62,4 +74,12 @@ export function chooseIn(element: Element, choices: string[]): string | null {
     .join(", ");
 }
 
-export const choose = (key: string, choices: string[]): string | null => chooseIn(elementOf(key), choices);
+export function choose(key: string, choices: string[]): string | null {
+  const element = elementOf(key);
+  if (!isTag(element, "input") || !element.list) return chooseIn(element, choices);
+  // Its list only makes suggestions.
+  const [choice = ""] = choices;
+  const value = optionFor(listOf(element.list.options), choice)?.value ?? choice;
+  setValue(element, value);
+  return value;
+}

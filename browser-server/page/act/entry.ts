@@ -1,22 +1,16 @@
-import { apply, attribute, focusWindow, nextTask } from "../builtins.ts";
+import { attribute, focusWindow, nextTask } from "../builtins.ts";
 import { activeElement, closest, encloses, isTag } from "../dom/tree.ts";
 import { codeEditorOf, fieldOf, selectBehind } from "../dom/widgets.ts";
 import { Failure } from "../failure.ts";
 import { isPicker, takesText, valueOf } from "../read/state.ts";
 import { elementOf } from "../refs/registry.ts";
-import { announceValue, chooseIn } from "./choose.ts";
-import { edit, press, sendKey, sendPaste } from "./keyboard.ts";
+import { chooseIn, setValue } from "./choose.ts";
+import { edit, insertText, press, sendKey, sendPaste } from "./keyboard.ts";
 import { focusable } from "./pointer.ts";
 
 /** Longer text is inserted at once, not key by key. */
 const maxTypedLength = 200;
 const maxSliderSteps = 1000;
-
-// React replaces `value` on the element, and ignores an `input` event after a write through that.
-// oxlint-disable-next-line unbound-method -- it is applied to a field.
-const setValue = Object.getOwnPropertyDescriptor(HTMLInputElement.prototype, "value")?.set as (
-  value: string,
-) => void;
 
 const hasFocus = (element: Element): boolean => encloses(element, activeElement());
 
@@ -82,7 +76,7 @@ async function insert(field: Element, text: string, replace: boolean): Promise<v
   // Pages that filter as one types often listen for keys alone.
   const stroke = { key: "Unidentified", modifiers: [] };
   sendKey("keydown", stroke);
-  if (characters) edit("insertText", characters);
+  if (characters) insertText(field, characters);
   else if (replace) edit("delete");
   sendKey("keyup", stroke);
 }
@@ -105,8 +99,7 @@ export async function enter(key: string, text: string, replace: boolean): Promis
     );
   }
   if (isSetDirectly(field)) {
-    apply(setValue, field, [text]);
-    announceValue(field);
+    setValue(field, text);
     return null;
   }
   focusOn(field);

@@ -7,7 +7,7 @@ import { takesText } from "../read/state.ts";
 import { elementOf } from "../refs/registry.ts";
 import { announceValue } from "./choose.ts";
 import { focusOn } from "./entry.ts";
-import { edit, sendPaste } from "./keyboard.ts";
+import { insertText, sendPaste } from "./keyboard.ts";
 import { eventAt, sendDrag } from "./pointer.ts";
 
 const fileInputs = "input[type=file]";
@@ -122,6 +122,6 @@ export function paste(key: string | null, text: string, files: SentFile[]): bool
   const target = key === null || takesText(focused) ? focused : elementOf(key);
   if (!sendPaste(target, text, transferOf(files))) return true;
   if (text && takesText(target))
-    edit("insertText", isTag(target, "input") ? text.replace(/\r?\n/g, " ") : text);
+    insertText(target, text.replace(/\r?\n/g, isTag(target, "input") ? " " : "\n"));
   return false;
 }

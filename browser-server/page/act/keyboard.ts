@@ -62,6 +62,27 @@ export function edit(command: string, text?: string): void {
   document.execCommand(command, false, text);
 }
 
+/** WebKit inserts line by line, and lays the page out again for each. */
+const mostLinesTyped = 30;
+
+export function insertText(field: Element, text: string): void {
+  const lines = text.split("\n");
+  if (lines.length <= mostLinesTyped) return edit("insertText", text);
+  if (isTag(field, "textarea")) {
+    const { maxLength, selectionStart, selectionEnd, textLength } = field;
+    const room = maxLength < 0 ? Infinity : maxLength - textLength + selectionEnd - selectionStart;
+    field.setRangeText(text.slice(0, Math.max(0, room)), selectionStart, selectionEnd, "end");
+  } else {
+    getSelection()?.deleteFromDocument();
+    const blocks = document.createDocumentFragment();
+    for (const line of lines)
+      blocks.appendChild(document.createElement("div")).append(line || document.createElement("br"));
+    getSelection()?.getRangeAt(0).insertNode(blocks);
+    getSelection()?.collapseToEnd();
+  }
+  dispatch(field, new InputEvent("input", { bubbles: true, composed: true, inputType: "insertFromPaste" }));
+}
+
 function tab(from: Element, step: number): void {
   const stops = queryDeep(focusable).filter(
     (element) =>

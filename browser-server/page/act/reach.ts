@@ -6,8 +6,8 @@ import {
   type Point,
   type RefNode,
 } from "../../../core/screen/model.ts";
-import { boxOf, nextFrame, now, scrolledX, scrolledY, styleOf } from "../builtins.ts";
-import { clipAround, elementAt, rootScroller, viewBox } from "../dom/geometry.ts";
+import { nextFrame, now, scrolledX, scrolledY, styleOf } from "../builtins.ts";
+import { clipAround, elementAt, extentOf, rootScroller, viewBox } from "../dom/geometry.ts";
 import { scrollerAround } from "../dom/scrollers.ts";
 import { closest, encloses } from "../dom/tree.ts";
 import { faceOf } from "../dom/widgets.ts";
@@ -45,13 +45,13 @@ function covered(element: Element, point: Point): Failure {
 
 /** A keyboard or a pinch leaves only part of the layout viewport in sight. */
 function shiftInto(view: Box, face: Element): void {
-  const { y } = centreOf(boxOf(face));
+  const { y } = centreOf(extentOf(face));
   if (y >= view.y && y < view.y + view.height) return;
   (scrollerAround(face, "y") ?? rootScroller()).scrollBy({ top: y - centreOf(view).y, behavior: "instant" });
 }
 
 function isWhollyShown(face: Element): boolean {
-  const box = boxOf(face);
+  const box = extentOf(face);
   const shown = overlap(box, clipAround(face, viewBox()));
   return (
     !!shown && shown.height >= Math.min(box.height - 1, 24) && shown.width >= Math.min(box.width - 1, 24)
@@ -65,15 +65,16 @@ function pointFor(element: Element): Point | null {
 /** Tries the middle first; sticky bars may cover that place and not another. */
 function scrollTo(element: Element): boolean {
   const face = faceOf(element);
-  const before = boxOf(face);
+  const anchor = closest(face, (outer) => styleOf(outer).display !== "contents") ?? face;
+  const before = extentOf(face);
   const offsets = [scrolledX(), scrolledY()] as const;
   for (const block of ["center", "start", "end"] as const) {
-    face.scrollIntoView({ block, inline: "nearest", behavior: "instant" });
+    anchor.scrollIntoView({ block, inline: "nearest", behavior: "instant" });
     shiftInto(viewBox(), face);
-    if (pointFor(element)) return boxOf(face).y !== before.y || boxOf(face).x !== before.x;
+    if (pointFor(element)) return extentOf(face).y !== before.y || extentOf(face).x !== before.x;
   }
-  face.scrollIntoView({ block: "center", inline: "nearest", behavior: "instant" });
-  const failure = covered(element, centreOf(overlap(boxOf(face), viewBox()) ?? boxOf(face)));
+  anchor.scrollIntoView({ block: "center", inline: "nearest", behavior: "instant" });
+  const failure = covered(element, centreOf(overlap(extentOf(face), viewBox()) ?? extentOf(face)));
   window.scrollTo({ left: offsets[0], top: offsets[1], behavior: "instant" });
   throw failure;
 }
@@ -97,7 +98,7 @@ export async function reach(key: string): Promise<RefNode & { tap: Point }> {
     element = elementOf(key);
     tap = pointFor(element);
   }
-  if (!tap) throw covered(element, centreOf(boxOf(faceOf(element))));
+  if (!tap) throw covered(element, centreOf(extentOf(faceOf(element))));
   noteActionOn(key);
   return { ...describeKey(key, null), tap };
 }

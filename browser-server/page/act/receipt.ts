@@ -64,7 +64,8 @@ class Expectation {
     if (/^(?:pointerdown|mousedown|touchstart)$/.test(type) && this.#pressedAt === undefined)
       this.#press(event);
     if (this.#pressedAt === undefined) return;
-    if (this.intercepted && !others.includes(type)) {
+    // On a phone a right click is a long press, which must not end as a tap.
+    if ((this.intercepted && !others.includes(type)) || (this.sort === "rightTap" && type === "click")) {
       event.preventDefault();
       event.stopImmediatePropagation();
     }

@@ -1,7 +1,7 @@
 import { centreOf, overlap, type Box, type Point } from "../../../core/screen/model.ts";
 import { bodyOf, boxOf, listOf, styleOf, visualViewport, windowHeight, windowWidth } from "../builtins.ts";
 import { shadowOf, slotFor } from "./shadows.ts";
-import { closest, encloses, isText, parentOf } from "./tree.ts";
+import { childrenOf, closest, encloses, isElement, isText, parentOf } from "./tree.ts";
 
 export const nowhere: Box = { x: 0, y: 0, width: 0, height: 0 };
 
@@ -39,8 +39,9 @@ const range = document.createRange();
 
 /** One shared range, since each live one slows every later change to the page. */
 export function rangeOver(text: Text, start = 0, end = text.length): Range {
-  range.setStart(text, start);
-  range.setEnd(text, end);
+  range.selectNodeContents(text);
+  if (start > 0) range.setStart(text, start);
+  if (end < text.length) range.setEnd(text, end);
   return range;
 }
 
@@ -94,10 +95,35 @@ const spots = [
   [0.5, 0.85],
 ] as const;
 
+/** Its own boxes, or else those of its content, as for a slot or a link around floats. */
+function boxesOf(node: Node): Box[] {
+  if (isText(node)) return listOf(rangeOver(node).getClientRects()).filter(hasArea);
+  if (!isElement(node)) return [];
+  const own = listOf(node.getClientRects()).filter(hasArea);
+  if (own.length > 0) return own;
+  const { display, overflow } = styleOf(node);
+  const showsContent = display === "contents" || (display !== "none" && overflow === "visible");
+  return showsContent ? listOf(childrenOf(node)).slice(0, 10).flatMap(boxesOf) : [];
+}
+
+export function extentOf(element: Element): Box {
+  const box = boxOf(element);
+  const parts = hasArea(box) ? [] : boxesOf(element);
+  return parts.length > 0 ? parts.reduce(union) : box;
+}
+
+/** Points on an element's own words, which may be far from its middle. */
+export function pointsOnWords(element: Element, clip: Box): Point[] {
+  const words = listOf(childrenOf(element)).find((node) => isText(node) && /\S/.test(node.data));
+  return (words ? boxesOf(words) : [])
+    .flatMap((box) => overlap(box, clip) ?? [])
+    .slice(0, 2)
+    .map(centreOf);
+}
+
 /** Points to try on an element, the most natural first. A link that wraps has a box for each line. */
 export function pointsOn(element: Element, clip: Box): Point[] {
-  const lines = listOf(element.getClientRects());
-  const boxes = (lines.length > 0 ? lines : [boxOf(element)]).flatMap((box) => overlap(box, clip) ?? []);
+  const boxes = boxesOf(element).flatMap((box) => overlap(box, clip) ?? []);
   const [first] = boxes;
   if (!first || (first.height < 2 && boxes.length === 1) || first.width < 1) return [];
   const others = spots.map(([across, down]) => ({

@@ -1,8 +1,10 @@
 /** Controls that are drawn by one element and hold their value in another. */
-import { attribute, boxOf, listOf, matches, scrolledX, styleOf } from "../builtins.ts";
+import { attribute, boxOf, listOf, matches, microtask, scrolledX, styleOf } from "../builtins.ts";
 import { isDrawn } from "./geometry.ts";
 import { shadowOf } from "./shadows.ts";
 import { closest, encloses, isTag, parentOf, queryDeep } from "./tree.ts";
+
+const allLabels = document.getElementsByTagName("label");
 
 /** CodeMirror 5 draws only the lines in view, and keeps its text behind this object. */
 interface CodeEditor {
@@ -17,8 +19,22 @@ export function codeEditorOf(element: Element): CodeEditor | undefined {
   return (element as { CodeMirror?: CodeEditor }).CodeMirror;
 }
 
+/** The labels of each tree by their controls, kept only until the page's own scripts can run again. */
+const labelIndexes = new Map<Node, Map<Element | null, HTMLLabelElement[]>>();
+
+/** A control's own `labels` searches the whole document, each time. */
 export function labelsOf(element: Element): HTMLLabelElement[] {
-  return listOf((element as HTMLInputElement).labels ?? []);
+  if (!("labels" in element)) return [];
+  const root = element.getRootNode() as Document | ShadowRoot;
+  let index = labelIndexes.get(root);
+  if (!index) {
+    index = new Map();
+    for (const label of root === document ? allLabels : root.querySelectorAll("label"))
+      index.set(label.control, [...(index.get(label.control) ?? []), label]);
+    labelIndexes.set(root, index);
+    microtask(() => labelIndexes.clear());
+  }
+  return index.get(element) ?? [];
 }
 
 export const editingHosts = '[contenteditable]:not([contenteditable="false"])';

@@ -1,9 +1,19 @@
 import { overlap, type Box, type Point, type ScreenNode } from "../../../core/screen/model.ts";
 import { shorten, tidy } from "../../../core/screen/text.ts";
-import { attribute, bodyOf, boxOf, listOf, matches, scrolledX, styleOf } from "../builtins.ts";
-import { clipAround, elementAt, hasArea, nowhere, pointsOn, rounded } from "../dom/geometry.ts";
-import { childrenOf, closest, isElement, isTag } from "../dom/tree.ts";
+import { attribute, bodyOf, boxOf, matches, styleOf } from "../builtins.ts";
+import {
+  clipAround,
+  elementAt,
+  extentOf,
+  hasArea,
+  nowhere,
+  pointsOn,
+  pointsOnWords,
+  rounded,
+} from "../dom/geometry.ts";
+import { closest, isTag } from "../dom/tree.ts";
 import { answersFor, faceOf, fieldOf } from "../dom/widgets.ts";
+import { pageBox } from "./area.ts";
 import { unknown } from "./covers.ts";
 import { captionsOf, declaredName, namesOf, wordsIn } from "./names.ts";
 import { controlRole, controls, declaredRole, isHeading, tapSign } from "./roles.ts";
@@ -16,7 +26,8 @@ export const clickable = "clickable";
 export function tapPointOf(element: Element, clip: Box, isClear = unknown): Point | null {
   let fallback: Point | null = null;
   const face = faceOf(element);
-  for (const point of pointsOn(face, clip)) {
+  const onWords = controlRole(element) ? [] : pointsOnWords(element, clip);
+  for (const point of [...onWords, ...pointsOn(face, clip)]) {
     if (face.childElementCount < 2 && isClear(face, point)) return point;
     const hit = elementAt(point);
     if (!answersFor(element, hit)) continue;
@@ -73,17 +84,14 @@ export function roleOf(element: Element): string | undefined {
 /** Whether no scrolling would show the element. */
 export function isHidden(element: Element): boolean {
   const face = faceOf(element);
-  const box = boxOf(face);
+  const box = extentOf(face);
   const style = styleOf(face);
-  const drawn =
-    hasArea(box) || listOf(childrenOf(face)).some((child) => isElement(child) && hasArea(boxOf(child)));
-  if (!drawn || style.visibility !== "visible") return true;
+  if (!hasArea(box) || style.visibility !== "visible") return true;
   if (closest(face, "[inert],details:not([open])>:not(summary)")) return true;
   const boundless = { x: -1e8, y: -1e8, width: 2e8, height: 2e8 };
   if (!hasArea(clipAround(face, boundless)) && closest(face, (outer) => isCollapsed(outer))) return true;
-  const aside = !overlap(box, { ...boundless, x: -scrolledX(), width: document.documentElement.scrollWidth });
+  const aside = !overlap(box, { ...pageBox(), y: boundless.y, height: boundless.height });
   return (
-    hasArea(box) &&
     aside &&
     !closest(
       face,
@@ -102,7 +110,7 @@ export function describe(element: Element, view: Box, knownRole?: string, maxLen
   const role = controlRole(element) ?? knownRole ?? roleOf(element);
   const node = role ? controlNode(element, role, undefined, maxLength) : plainNode(element, maxLength);
   const face = faceOf(element);
-  node.box = rounded(boxOf(face));
+  node.box = rounded(extentOf(face));
   if (isHidden(element)) node.unreachable = true;
   else if (overlap(node.box, view)) node.tap = tapPointOf(element, clipAround(face, view));
   return node;

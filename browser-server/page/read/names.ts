@@ -130,6 +130,18 @@ function contentName(element: Element): string {
   return element.type === "button" ? element.value : element.alt;
 }
 
+/** What a picture or a progress bar says; nothing for other elements. */
+export function wordsForPicture(element: Element): string {
+  const tag = element.localName;
+  const role = attribute(element, "role");
+  if (tag === "img" || tag === "svg" || role === "img")
+    return cleaned(attribute(element, "alt") ?? attribute(element, "aria-label") ?? "");
+  if (tag !== "progress" && tag !== "meter" && role !== "progressbar") return "";
+  const value = attribute(element, "aria-valuenow") ?? attribute(element, "value");
+  const most = attribute(element, "aria-valuemax") ?? attribute(element, "max") ?? (role ? 100 : 1);
+  return tidy(`${declaredName(element) || "progress"} ${value === null ? "" : `${value} of ${most}`}`);
+}
+
 export function placeholderOf(element: Element): string {
   const names = ["placeholder", "aria-placeholder", "data-placeholder"];
   return tidy(names.map((name) => attribute(element, name)).find(Boolean) ?? "");
@@ -153,7 +165,12 @@ export function namesOf(
   const icon = /^\d+\+?$/.test(content) && element.firstElementChild ? iconOf(element) : undefined;
   if (icon) return { name: `${icon} ${content}`, text: content };
   if (hasWords(content)) return { name: content };
-  const title = cleaned(attribute(element, "title") ?? attribute(element, "data-original-title") ?? "");
+  const title = cleaned(
+    attribute(element, "title") ??
+      attribute(element, "data-original-title") ??
+      element.querySelector(":scope>title")?.textContent ??
+      "",
+  );
   if (isField(role)) return { name: title || placeholderOf(field) };
   if (title) return content ? { name: title, text: content } : { name: title };
   return { name: content || (isTag(element, "input") ? "" : hintOf(element)) };

@@ -18,6 +18,7 @@ import { arePinned, survey, type Survey } from "./survey.ts";
 import { addRowWords, tellApart } from "./tell-apart.ts";
 import { Walk, type Found } from "./walk.ts";
 
+const maxGaps = 3;
 const maxUnreachable = 20;
 
 /** The part of this frame that can be seen, given what its parent leaves of it. */
@@ -45,7 +46,8 @@ function withoutEchoes({ found, captions }: Walk): Found[] {
 /** What stands between two runs of words that are set side by side, as cells are. */
 function separatorOf(left: Found, right: Found): string | undefined {
   const [a, b] = [left.node, right.node];
-  if (a.role !== "text" || b.role !== "text" || b.box.x < a.box.x + a.box.width - 1) return undefined;
+  const areBeside = b.box.x >= a.box.x + a.box.width - 1 || a.box.x >= b.box.x + b.box.width - 1;
+  if (a.role !== "text" || b.role !== "text" || !areBeside) return undefined;
   if (left.element.closest("tr")?.contains(right.element)) return " | ";
   return Math.abs(b.box.y + b.box.height / 2 - a.box.y - a.box.height / 2) < 4 ? " " : undefined;
 }
@@ -122,7 +124,7 @@ export function readFrame(query: FrameQuery): { reading: Omit<FrameReading, "ver
   const size = { width: Math.round(view.width), height: Math.round(view.height) };
   const facts = { document: documentId, title: titleOf(document), url: location.href, viewport: size };
   const root = query.within ? elementOf(query.within) : (document.documentElement as Element | null);
-  if (!root) return { reading: { ...facts, nodes: [], frames: [], beyond: {} }, found: [] };
+  if (!root) return { reading: { ...facts, nodes: [], frames: [], gaps: [], beyond: {} }, found: [] };
 
   const wholePage = query.scope === "page";
   const glance = survey(view);
@@ -156,6 +158,7 @@ export function readFrame(query: FrameQuery): { reading: Omit<FrameReading, "ver
       ...facts,
       nodes,
       frames,
+      gaps: [...walk.gaps].slice(0, maxGaps),
       ...position(view, glance, wholePage || query.within ? undefined : all),
     },
     found,

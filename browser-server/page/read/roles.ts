@@ -35,7 +35,7 @@ export function controlRole(element: Element): string | undefined {
   if (declared && controlRoles.has(declared)) return declared;
   switch (element.localName) {
     case "a":
-      return attribute(element, "href") === null ? undefined : "link";
+      return (attribute(element, "href") ?? attribute(element, "xlink:href")) === null ? undefined : "link";
     case "button":
     case "summary":
       return "button";

@@ -99,7 +99,7 @@ export class Rows {
     // The rows of a list beside it are about something else.
     const skips = (other: Element): boolean => this.#skips(other) || matches(other, "ul,ol,tbody,nav");
     for (let box = parentOf(element), up = 0; box && up < maxClimb; box = parentOf(box), up++) {
-      if (box === bodyOf(document) && up > 1) break;
+      if (box === bodyOf(document)) break;
       const first = this.#firsts.get(box) ?? gather(box, skips, [], 1)[0] ?? "";
       this.#firsts.set(box, first);
       if (first) return first;

@@ -5,7 +5,7 @@ import { activeElement, closest, encloses, isElement, isTag } from "../dom/tree.
 import { codeEditorOf, selectBehind } from "../dom/widgets.ts";
 import { placeholderOf, wordsIn } from "./names.ts";
 
-const maxOptions = 300;
+const maxOptions = 1000;
 const secureFields = new WeakSet<Element>();
 
 /** A password stays masked after a "show password" button has turned its field into plain text. */
@@ -32,7 +32,8 @@ export function takesText(element: Element): boolean {
   return isTag(element, "textarea") || (element as HTMLElement).isContentEditable || !!codeEditorOf(element);
 }
 
-export const labelOfOption = (option: HTMLOptionElement): string => tidy(option.label || option.text);
+export const labelOfOption = (option: HTMLOptionElement): string =>
+  tidy(option.label || option.text || (option.parentElement?.localName === "datalist" ? option.value : ""));
 
 function chosenIn(select: HTMLSelectElement, widget: Element): string {
   const labels = listOf(select.selectedOptions).map(labelOfOption);
@@ -107,7 +108,7 @@ function isFocused(element: Element): boolean {
 
 function fieldState(element: Element, role: string, maxLength: number): Partial<ScreenNode> {
   const field = element as HTMLInputElement;
-  const select = selectBehind(element);
+  const list = selectBehind(element) ?? (isTag(element, "input") ? element.list : null);
   const value = valueOf(element, role);
   const editable = takesText(element);
   const readOnly =
@@ -115,7 +116,7 @@ function fieldState(element: Element, role: string, maxLength: number): Partial<
   return {
     value: value && shorten(value, maxLength),
     placeholder: placeholderOf(element) || undefined,
-    options: select && listOf(select.options).slice(0, maxOptions).map(labelOfOption),
+    options: list ? listOf(list.options).slice(0, maxOptions).map(labelOfOption) : undefined,
     invalid: invalidOf(element),
     // A list that opens from a read-only field can still be chosen from.
     readOnly: (editable && readOnly && role !== "combobox") || undefined,
@@ -125,12 +126,18 @@ function fieldState(element: Element, role: string, maxLength: number): Partial<
   };
 }
 
+function hrefOf(element: Element): string | undefined {
+  if (!isTag(element, "a") && !isTag(element, "area")) return undefined;
+  const href = element.href as string | SVGAnimatedString;
+  return shorten(typeof href === "string" ? href : href.baseVal, 2000) || undefined;
+}
+
 /** A control's value and states. */
 export function stateOf(element: Element, role: string, maxValueLength: number): Partial<ScreenNode> {
   const details = isTag(element, "summary") ? closest(element, "details") : null;
   return {
     identifier: identifierOf(element),
-    href: isTag(element, "a") && element.href ? shorten(element.href, 2000) : undefined,
+    href: hrefOf(element),
     checked: role === "link" ? undefined : checkedOf(element, role),
     expanded: details ? (details as HTMLDetailsElement).open : flag(element, "aria-expanded"),
     selected: flag(element, "aria-selected") || flag(element, "aria-current") || undefined,

@@ -35,7 +35,7 @@ export function tellApart(found: Found[]): void {
   for (const item of found) {
     const { node } = item;
     if (node.kind !== "control" && hasLetters(node.name)) caption = shorten(node.name, maxCaptionLength);
-    else if (unclear.has(item) && caption) node.row = caption;
+    else if (caption && (unclear.has(item) || (node.editable && !node.name && !node.row))) node.row = caption;
   }
 }
 

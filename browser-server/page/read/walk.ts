@@ -2,7 +2,7 @@
 import { overlap, type Box, type ScreenNode } from "../../../core/screen/model.ts";
 import { shorten } from "../../../core/screen/text.ts";
 import { attribute, boxOf, styleOf } from "../builtins.ts";
-import { hasArea, isPaintedOver, isRoot, pointsOn, rangeOver } from "../dom/geometry.ts";
+import { extentOf, hasArea, isPaintedOver, isRoot, pointsOn, rangeOver } from "../dom/geometry.ts";
 import { shadowOf } from "../dom/shadows.ts";
 import { childrenOf, closest, isElement, isTag, isText, knownRoots } from "../dom/tree.ts";
 import { faceOf, selectBehind } from "../dom/widgets.ts";
@@ -10,7 +10,7 @@ import { areaInside, fixedArea, pageArea, type Area } from "./area.ts";
 import { sideOf } from "./beyond.ts";
 import { unknown, type Floater } from "./covers.ts";
 import { clickable, controlNode, tapPointOf } from "./describe.ts";
-import { captionsOf, cleaned, declaredName, hasWords } from "./names.ts";
+import { captionsOf, cleaned, declaredName, hasWords, wordsForPicture } from "./names.ts";
 import { Run, visiblePart } from "./prose.ts";
 import { controlRole, controls, isHeading, regionRole, tapSign } from "./roles.ts";
 import type { Survey } from "./survey.ts";
@@ -42,6 +42,7 @@ export class Walk {
   readonly found: Found[] = [];
   /** Elements whose words are some control's name. */
   readonly captions = new Set<Element>();
+  readonly gaps = new Set<string>();
   readonly floaters: Floater[] = [];
   /** Called with each text node that a person can reach. */
   onText?: (text: Text) => void;
@@ -140,8 +141,9 @@ export class Walk {
     const start = this.found.length;
     if (region) context = { ...context, depth: context.depth + 1 };
 
-    if (element.localName === "img" || element.localName === "svg") this.#picture(element, box, context);
-    if (element.localName !== "img") this.#children(element, context);
+    const caption = wordsForPicture(element);
+    if (caption) this.#picture(element, caption, box, context);
+    if (!/^(?:img|progress|meter)$/.test(element.localName)) this.#children(element, context);
     if (region || sign) this.#endRun();
     if (region) this.#region(element, region, box, start, outer);
     else if (sign) this.#tappable(element, sign, start, outer);
@@ -168,7 +170,16 @@ export class Walk {
     for (let index = start; index < end; index++) {
       const child = children[index] as Node;
       if (isText(child)) this.#text(child, parent, context);
-      else if (isElement(child)) this.#element(child, context);
+      else if (isElement(child)) this.#tryElement(child, context);
+    }
+  }
+
+  /** One element with odd properties must not cost the whole page. */
+  #tryElement(element: Element, context: Context): void {
+    try {
+      this.#element(element, context);
+    } catch (error) {
+      this.gaps.add(shorten(`A <${element.localName}> could not be read: ${String(error)}`, 200));
     }
   }
 
@@ -234,8 +245,7 @@ export class Walk {
   /** Where a control is, if a person can get to it. */
   #locate(element: Element, context: Context): Pick<ScreenNode, "box" | "tap" | "depth"> | undefined {
     const face = faceOf(element);
-    let box: Box = boxOf(face);
-    if (!hasArea(box) && face.firstElementChild) box = boxOf(face.firstElementChild);
+    const box = extentOf(face);
     if ((face === element && !context.visible) || box.width <= 1 || box.height <= 1) return undefined;
     const { clip, bounds } = context.area;
     if (!overlap(box, bounds)) return undefined;
@@ -295,10 +305,9 @@ export class Walk {
     this.found.splice(start, 0, { element, node });
   }
 
-  #picture(element: Element, box: Box, context: Context): void {
-    const name = cleaned(attribute(element, "alt") ?? attribute(element, "aria-label") ?? "");
+  #picture(element: Element, name: string, box: Box, context: Context): void {
     const { clip, bounds } = context.area;
-    if (!name || context.muted || !context.visible || !overlap(box, bounds)) return;
+    if (context.muted || !context.visible || !overlap(box, bounds)) return;
     const tap =
       pointsOn(element, clip).find(
         (point) => this.isClear(element, point) || !isPaintedOver(element, point),

@@ -40,7 +40,7 @@ async function followScroll(): Promise<void> {
 const onScroll = (): void => void followScroll();
 
 function styled(tag: string, style: string): HTMLElement {
-  const element = document.createElement(tag);
+  const element = document.createElementNS("http://www.w3.org/1999/xhtml", tag);
   element.style.cssText = style;
   return element;
 }
