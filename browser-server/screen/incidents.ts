@@ -22,7 +22,7 @@ export class Incidents {
   readonly #requests = new Map<string, { label: string; loadsCode: boolean }>();
 
   constructor(
-    private readonly tab: Tab,
+    tab: Tab,
     private readonly onProgress: () => void,
   ) {
     tab.on("document", () => {

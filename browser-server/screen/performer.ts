@@ -32,7 +32,7 @@ export class Performer {
 
   async perform(input: () => Promise<void>, deadline: Deadline): Promise<Effects> {
     const { tab, activity } = this;
-    const before = { ...tab.navigation };
+    const before = { started: tab.navigation.started, documents: tab.navigation.documents };
     const blockedBy = tab.dialog;
     const notes: string[] = [];
     Object.assign(activity, { action: ++actions, frames: new Set() });

@@ -212,6 +212,8 @@ export class WebScreen implements Screen {
   async evaluate(script: string, deadline: Deadline): Promise<unknown> {
     deadline.acting();
     const { value, quiet } = await this.#top.call("evaluate", [script], deadline).catch((error: unknown) => {
+      if (hasCode(error, "script_error"))
+        throw new AtlError(error.code, this.tab.session.hub.passwords.hideIn(error.message), error.hint);
       if (!hasCode(error, "stale_ref")) throw error;
       this.tab.note("The page navigated before the script gave its value.");
       return { value: null, quiet: false };

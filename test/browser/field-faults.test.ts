@@ -214,6 +214,7 @@ test("a password is masked everywhere", async () => {
     <button type="button" onclick="alert('Wrong: ' + pw.value)">Alert</button><button>Sign in</button></form>`);
   const replies = [await web.send("fill", { name: "Password", value: password })];
   expect(await web.value("pw.value")).toBe(password);
+  replies.push(await web.send("evaluate", { script: "throw new Error(pw.value)" }));
   const field = { selector: "#pw" };
   const looks = [
     ...["observe", "snapshot", "markElements", "captureLight", "getDOMSnapshot", "content"].map((method) => [
@@ -238,7 +239,7 @@ test("a password is masked everywhere", async () => {
     replies.push({ method, ...(await web.ok(method, params)) });
   }
   expect(replies.filter((reply) => JSON.stringify(reply).includes(password))).toEqual([]);
-  expect(replies[1].outline).toContain("textbox Password = •••");
+  expect(replies[2].outline).toContain("textbox Password = •••");
 });
 
 test.each([

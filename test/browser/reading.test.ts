@@ -82,8 +82,15 @@ describe("observe", () => {
       <div style="width:900px"><button style="float:left" onclick="log.push('far')">Far</button></div>
       <script>log = []; onhashchange = () => log.push(location.hash)</script>`);
     expect(linesOf(outline)).toEqual([
-      ...["clickable Dot", "link Chart", "link Boxless", "אחד | שתיים", "combobox Fruit [Apple]"],
-      ...["progress 3 of 10", "clickable Own words", "button Inner", "left: 1 control"],
+      "clickable Dot",
+      "link Chart",
+      "link Boxless",
+      "אחד | שתיים",
+      "combobox Fruit [Apple]",
+      "progress 3 of 10",
+      "clickable Own words",
+      "button Inner",
+      "left: 1 control",
     ]);
     await web.ok("select", { name: "Fruit", value: "apple" });
     for (const name of ["Dot", "Chart", "Boxless", "Own words", "Far"]) await web.ok("click", { name });

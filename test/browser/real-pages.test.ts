@@ -138,8 +138,14 @@ test("Shoelace's components, all in shadow roots, send what they were given", as
   expect(changes).toMatch(/\[dialog Thank you\][^]*We will write soon/);
   expect(await controlsOfPage()).not.toContain("Apply");
   expect(await web.value("sent")).toEqual({
-    ...{ owner: "Ada", secret: "correct horse", why: "Company", age: "7" },
-    ...{ pet: "dog", size: "l", garden: "yes", news: "yes" },
+    owner: "Ada",
+    secret: "correct horse",
+    why: "Company",
+    age: "7",
+    pet: "dog",
+    size: "l",
+    garden: "yes",
+    news: "yes",
   });
 });
 

@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { existsSync, readdirSync } from "node:fs";
 import { readFile } from "node:fs/promises";
-import { createServer } from "node:http";
+import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import { createRequire } from "node:module";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
@@ -85,7 +85,7 @@ export async function startRealPages() {
     return path.endsWith(".html") ? selfContained(await readFile(file, "utf8")) : readFile(file);
   }
 
-  const server = createServer(async (request, response) => {
+  async function answer(request: IncomingMessage, response: ServerResponse) {
     const path = new URL(request.url!, "http://pages").pathname;
     const content = await contentAt(path).catch(() => undefined);
     if (content === undefined) response.writeHead(404).end();
@@ -93,7 +93,9 @@ export async function startRealPages() {
       const headers = { "content-type": mime.getType(path) ?? "text/plain", "cache-control": "max-age=3600" };
       response.writeHead(200, headers).end(content);
     }
-  });
+  }
+
+  const server = createServer((request, response) => void answer(request, response));
   await once(server.listen(0, "127.0.0.1"), "listening");
   const origin = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
 

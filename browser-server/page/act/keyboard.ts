@@ -8,15 +8,34 @@ import { focusable } from "./pointer.ts";
 import { scroll } from "./scroll.ts";
 
 const keyCodes: Record<string, number | undefined> = {
-  ...{ Backspace: 8, Tab: 9, Enter: 13, Shift: 16, Control: 17, Alt: 18, Escape: 27, " ": 32, Meta: 91 },
-  ...{ PageUp: 33, PageDown: 34, End: 35, Home: 36, Insert: 45, Delete: 46 },
-  ...{ ArrowLeft: 37, ArrowUp: 38, ArrowRight: 39, ArrowDown: 40 },
+  Backspace: 8,
+  Tab: 9,
+  Enter: 13,
+  Shift: 16,
+  Control: 17,
+  Alt: 18,
+  Escape: 27,
+  " ": 32,
+  Meta: 91,
+  PageUp: 33,
+  PageDown: 34,
+  End: 35,
+  Home: 36,
+  Insert: 45,
+  Delete: 46,
+  ArrowLeft: 37,
+  ArrowUp: 38,
+  ArrowRight: 39,
+  ArrowDown: 40,
 };
 
 const caretMoves: Record<string, [string, string] | undefined> = {
-  ...{ ArrowLeft: ["backward", "character"], ArrowRight: ["forward", "character"] },
-  ...{ ArrowUp: ["backward", "line"], ArrowDown: ["forward", "line"] },
-  ...{ Home: ["backward", "lineboundary"], End: ["forward", "lineboundary"] },
+  ArrowLeft: ["backward", "character"],
+  ArrowRight: ["forward", "character"],
+  ArrowUp: ["backward", "line"],
+  ArrowDown: ["forward", "line"],
+  Home: ["backward", "lineboundary"],
+  End: ["forward", "lineboundary"],
 };
 
 const shortcuts: Record<string, string | undefined> = {
@@ -43,9 +62,19 @@ export function sendKey(type: "keydown" | "keypress" | "keyup", { key, modifiers
   const charCode = type === "keypress" ? (key === "Enter" ? keyCode : (key.codePointAt(0) ?? 0)) : 0;
   const held = (modifier: KeyStroke["modifiers"][number]): boolean => modifiers.includes(modifier);
   const event = new KeyboardEvent(type, {
-    ...{ bubbles: true, cancelable: true, composed: true, view: window, key, code, charCode },
-    ...{ keyCode: charCode || keyCode, which: charCode || keyCode },
-    ...{ shiftKey: held("Shift"), ctrlKey: held("Control"), altKey: held("Alt"), metaKey: held("Meta") },
+    bubbles: true,
+    cancelable: true,
+    composed: true,
+    view: window,
+    key,
+    code,
+    charCode,
+    keyCode: charCode || keyCode,
+    which: charCode || keyCode,
+    shiftKey: held("Shift"),
+    ctrlKey: held("Control"),
+    altKey: held("Alt"),
+    metaKey: held("Meta"),
   });
   return dispatch(activeElement() ?? document.documentElement, event);
 }

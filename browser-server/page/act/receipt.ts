@@ -60,7 +60,7 @@ class Expectation {
   hear(event: Event): void {
     const { type } = event;
     if (this.sort === "key") return this.#key(event as KeyboardEvent);
-    if (this.sort === "hover") return /move$/.test(type) ? this.#finishIn(0) : undefined;
+    if (this.sort === "hover") return type.endsWith("move") ? this.#finishIn(0) : undefined;
     if (/^(?:pointerdown|mousedown|touchstart)$/.test(type) && this.#pressedAt === undefined)
       this.#press(event);
     if (this.#pressedAt === undefined) return;
