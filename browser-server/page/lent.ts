@@ -5,6 +5,16 @@ import { keyOf } from "./refs/registry.ts";
 
 /** For code that is sent later: what only this script knows, and built-ins that the page has not replaced. */
 export const lent = {
-  ...{ keyOf, isSecure, childrenOf, parentOf, isElement, isTag, isText },
-  ...{ attribute, boxOf, listOf, Map, styleOf },
+  keyOf,
+  isSecure,
+  childrenOf,
+  parentOf,
+  isElement,
+  isTag,
+  isText,
+  attribute,
+  boxOf,
+  listOf,
+  Map,
+  styleOf,
 };
