@@ -2,9 +2,13 @@
 export const limits = {
   bodyBytes: 16 * 1024 * 1024,
   jsonDepth: 64,
-  jsonValues: 500_000,
+  jsonValues: 150_000,
+  /** In one object. */
+  jsonKeys: 10_000,
   timeoutSeconds: 3600,
   batchLength: 1000,
+  /** A batch whose results pass this runs no more steps. */
+  batchResultBytes: 32 * 1024 * 1024,
   queueDepth: 1000,
   tabs: 50,
   sessions: 16,

@@ -2,6 +2,7 @@ import { z } from "zod";
 import { definePortCommand } from "../command.ts";
 import type { Envelope, Failure } from "../envelope.ts";
 import { AtlError } from "../errors.ts";
+import { failureOf } from "../failure.ts";
 import { limits } from "../limits.ts";
 
 const step = z.strictObject({
@@ -37,10 +38,17 @@ export const batch = definePortCommand({
   async run(context, { commands, continueOnError }) {
     const results: Envelope[] = [];
     const { session, tabId } = context.address;
+    let bytes = 0;
     for (const { id = null, method, params, on = context.port.name } of commands) {
+      if (bytes > limits.batchResultBytes) {
+        const message = `It did not run, as the results before it are over ${limits.batchResultBytes} bytes.`;
+        results.push(failureOf(id, new AtlError("too_large", message, "Send the rest in another batch.")));
+        break;
+      }
       const address = { ...(session && { session }), ...(tabId && on === "browser" && { tabId }) };
       const envelope = await context.call(on, method, { ...address, ...params });
       results.push({ ...envelope, id });
+      bytes += Buffer.byteLength(JSON.stringify(envelope));
       if (!envelope.success && (!continueOnError || context.deadline.signal.aborted)) break;
     }
     const failedAt = results.findIndex((envelope) => !envelope.success);

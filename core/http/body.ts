@@ -1,11 +1,17 @@
 import { AtlError } from "../errors.ts";
 import { limits } from "../limits.ts";
 
-const [quote, backslash, comma, openArray, closeArray, openObject, closeObject] = Buffer.from('"\\,[]{}');
+const [quote, backslash, comma, colon, openArray, closeArray, openObject, closeObject] =
+  Buffer.from('"\\,:[]{}');
 
-/** Runs before parsing, which would spend far more memory on such a body than its size suggests. */
+function bloated(how: string): AtlError {
+  return new AtlError("bad_request", `The body ${how}.`, "Send less at a time.");
+}
+
+/** Runs before parsing and validation, which would spend far more on such a body than its size suggests. */
 function refuseBloat(json: Buffer): void {
-  let depth = 0;
+  const keysOfOuterValues: number[] = [];
+  let keys = 0;
   let values = 0;
   let inString = false;
   for (let index = 0; index < json.length; index++) {
@@ -13,15 +19,16 @@ function refuseBloat(json: Buffer): void {
     if (byte === quote) inString = !inString;
     else if (inString) index += byte === backslash ? 1 : 0;
     else if (byte === comma) values++;
-    else if (byte === openArray || byte === openObject) depth++;
-    else if (byte === closeArray || byte === closeObject) depth--;
-    if (depth > limits.jsonDepth || values > limits.jsonValues) {
-      throw new AtlError(
-        "bad_request",
-        `The body nests more than ${limits.jsonDepth} deep, or has more than ${limits.jsonValues} values.`,
-        "Send less at a time.",
-      );
+    else if (byte === colon && ++keys > limits.jsonKeys)
+      throw bloated(`has an object with more than ${limits.jsonKeys} keys`);
+    else if (byte === closeArray || byte === closeObject) keys = keysOfOuterValues.pop() ?? 0;
+    else if (byte === openArray || byte === openObject) {
+      if (keysOfOuterValues.push(keys) > limits.jsonDepth)
+        throw bloated(`nests more than ${limits.jsonDepth} deep`);
+      keys = 0;
+      values++;
     }
+    if (values > limits.jsonValues) throw bloated(`has more than ${limits.jsonValues} values`);
   }
 }
 

@@ -42,7 +42,11 @@ export class PageWindow {
 
   constructor(view: WebKit.WebView) {
     const window = this.#window;
-    this.#activated = new Promise((resolve) => window.connect("notify::is-active", () => resolve()));
+    this.#activated = new Promise((resolve) => {
+      window.connect("notify::is-active", () => resolve());
+      // ATL takes a request with no answer for a stuck host.
+      window.connect("destroy", () => resolve());
+    });
     window.connect("event", (_window, event) => {
       return window.is_active && [FOCUS_CHANGE, WINDOW_STATE].includes(event.get_event_type());
     });

@@ -2,6 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { useBrowser } from "../support/browser.ts";
 import { refOf } from "../support/outline.ts";
+import { seeded } from "../support/seeded.ts";
 
 const web = useBrowser();
 
@@ -59,7 +60,7 @@ test("through any re-rendering, a ref acts on its own item, and is stale only if
       }
     },
   );
-  await fc.assert(property, { seed: 4, numRuns: 25 });
+  await fc.assert(property, seeded(4, 25));
 });
 
 test("a ref stays with a control whose words or state change", async () => {

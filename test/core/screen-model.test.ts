@@ -4,8 +4,9 @@ import { describeChanges } from "../../core/screen/changes.ts";
 import { outlineOf } from "../../core/screen/outline.ts";
 import { partOf } from "../../core/screen/paging.ts";
 import { holdsText } from "../../core/screen/read-back.ts";
+import { seeded } from "../support/seeded.ts";
 
-const seeded = { seed: 9222, numRuns: 300 };
+const runs = seeded(9222, 300);
 const place = { depth: 0, box: { x: 0, y: 0, width: 10, height: 10 }, tap: null };
 
 const readingOf = (nodes: any[], title = "Page"): any => ({
@@ -35,7 +36,7 @@ describe("changes", () => {
         const [before, after] = [readingOf(first), readingOf(reverse ? first.toReversed() : second)];
         expect(describeChanges(before, after) === "").toBe(outlineOf(before) === outlineOf(after));
       }),
-      seeded,
+      runs,
     );
   });
 
@@ -59,7 +60,7 @@ describe("changes", () => {
         }
         expect([...lines.values()].sort()).toEqual(outlineOf(after).split("\n").sort());
       }),
-      seeded,
+      runs,
     );
   });
 });
@@ -86,7 +87,7 @@ test("a screen's words cannot forge a line or a ref of the outline", () => {
       expect(lines.length).toBeLessThanOrEqual(5);
       expect(lines.flatMap((line) => /^\W?e\d+/.exec(line.replace(/^".*/, "")) ?? [])).toEqual(["e1"]);
     }),
-    seeded,
+    runs,
   );
 });
 
@@ -108,7 +109,7 @@ describe("paging", () => {
           expect(joined).toBe(text);
         },
       ),
-      seeded,
+      runs,
     );
   });
 

@@ -9,10 +9,11 @@ import { toJson } from "../../flows/format/params.ts";
 import { Recording } from "../../flows/record/recording.ts";
 import { hiding } from "../../flows/secrets.ts";
 import { flow, workspace } from "./workspace.ts";
+import { seeded } from "../support/seeded.ts";
 
 type Sources = Record<string, string | Uint8Array>;
 
-const fuzz = { seed: 7, numRuns: Number(process.env.ATL_FUZZ_RUNS ?? 150) };
+const fuzz = seeded(7, 150);
 const fuzzTimeout = 60_000 + 100 * fuzz.numRuns;
 
 /** Gives the function that loads a text as main.yaml, beside these files, into the calls that it would send. */

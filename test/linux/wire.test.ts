@@ -3,8 +3,9 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { encodeFrame, FrameReader } from "../../linux/inspector/frames.ts";
 import { decodeAddressed, decodeTargetList, encodeAddressed } from "../../linux/inspector/gvariant.ts";
+import { seeded } from "../support/seeded.ts";
 
-const runs = { seed: 7, numRuns: Number(process.env.ATL_FUZZ_RUNS ?? 200) };
+const runs = seeded(7, 200);
 
 const id = fc.maxSafeNat();
 const text = (maxLength: number) => fc.string({ unit: "grapheme", maxLength, size: "max" });

@@ -9,11 +9,9 @@ import { Refs } from "../../native-server/tree/refs.ts";
 import { readTree } from "../../native-server/tree/tree.ts";
 import { xmlOf } from "../stand-ins/wda/source.ts";
 import { descendants, rect, type View } from "../stand-ins/wda/view.ts";
+import { seeded } from "../support/seeded.ts";
 
-const runs = {
-  seed: Number(process.env.ATL_FUZZ_SEED ?? 1),
-  numRuns: Number(process.env.ATL_FUZZ_RUNS ?? 200),
-};
+const runs = seeded(1, 200);
 const screen = rect(0, 0, 390, 844);
 const secret = "s3cr3t";
 

@@ -3,8 +3,9 @@ import { describe, expect, test } from "vitest";
 import { parseCookieFile } from "../../browser-server/state/cookie-file.ts";
 import { formatState, parseState } from "../../browser-server/state/state-file.ts";
 import { AtlError } from "../../core/errors.ts";
+import { seeded } from "../support/seeded.ts";
 
-const seeded = { seed: 6, numRuns: Number(process.env.ATL_FUZZ_RUNS ?? 200) };
+const runs = seeded(6, 200);
 const year2100 = 4_102_444_800;
 
 const anyCookie = fc.record(
@@ -62,7 +63,7 @@ describe("any jar reads back the same", () => {
         });
       },
     );
-    fc.assert(property, seeded);
+    fc.assert(property, runs);
   });
 
   test("from Cookie-Editor's export and from a state file", () => {
@@ -73,7 +74,7 @@ describe("any jar reads back the same", () => {
       expect(parseCookieFile(state, "f")).toEqual({ format: "playwright", cookies, skipped: [] });
       expect(parseState(state, "f").state).toEqual({ cookies, origins: [] });
     });
-    fc.assert(property, seeded);
+    fc.assert(property, runs);
   });
 });
 
@@ -108,7 +109,7 @@ test("a damaged file gives cookies or bad_file, never another exception", () => 
       return true;
     },
   );
-  fc.assert(property, { ...seeded, numRuns: seeded.numRuns * 5 });
+  fc.assert(property, { ...runs, numRuns: runs.numRuns * 5 });
 });
 
 test("each cookie that is skipped is named, with its cause", () => {

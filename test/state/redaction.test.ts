@@ -4,6 +4,7 @@ import { BoundedLog } from "../../browser-server/devtools/bounded-log.ts";
 import { redactor } from "../../browser-server/devtools/redaction.ts";
 import { urlGlob } from "../../browser-server/devtools/url-pattern.ts";
 import { Passwords } from "../../core/passwords.ts";
+import { seeded } from "../support/seeded.ts";
 
 const hide = redactor(new Passwords());
 
@@ -62,7 +63,7 @@ test("any password in JSON or a form is hidden, and the rest stays valid", () =>
       expect(Object.fromEntries(new URLSearchParams(form))).toEqual(shown);
     },
   );
-  fc.assert(property, { seed: 6, numRuns: Number(process.env.ATL_FUZZ_RUNS ?? 300) });
+  fc.assert(property, seeded(6, 300));
 });
 
 test.each(["a", "<input ", "password=", '"password":"\\', "://a:", "<a>", " "])(

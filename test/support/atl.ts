@@ -10,6 +10,9 @@ export const atlBin = fileURLToPath(new URL("../../dist/atl.js", import.meta.url
 
 export const scratchFolder = () => mkdtemp(join(tmpdir(), "atl-test-"));
 
+/** An environment in which ATL dies if its heap passes 200 MB. */
+export const memoryCap = { NODE_OPTIONS: "--max-old-space-size=200" };
+
 /** One port of a running ATL, over plain HTTP. */
 export function portAt(url: string, headers = {}) {
   async function send(method: string, params = {}): Promise<any> {

@@ -84,6 +84,7 @@ declare module "gi://Gio" {
 declare module "gi://Gtk?version=3.0" {
   namespace Gtk {
     interface WidgetSignals {
+      destroy(): void;
       event(event: { get_event_type(): number }): boolean;
       "grab-notify"(): void;
     }
