@@ -3,8 +3,9 @@ import type { Deadline } from "../core/deadline.ts";
 import type { PortStatus } from "../core/port.ts";
 import type { Queue } from "../core/queue.ts";
 import type { KeyStroke } from "../core/screen/keys.ts";
-import type { Box, Dialog, Point } from "../core/screen/model.ts";
+import type { Dialog, Point } from "../core/screen/model.ts";
 import type { DialogAnswer, Gesture } from "../core/screen/screen.ts";
+import type { LaidRuler } from "./page/protocol.ts";
 
 /** A browser that ATL can drive: WebKitGTK, or Safari in a simulator. */
 export interface BrowserDevice {
@@ -103,10 +104,8 @@ export interface PageProbe {
 /** Lets a device that touches the page from outside find out where on its screen the page is. */
 export interface TouchedPage extends PageProbe {
   /** Adds an invisible element for the accessibility system to measure, in one of `places` that it may see. */
-  layRuler(label: string, place: number): Promise<{ box: Box; scale: number; places: number }>;
+  layRuler(label: string, place: number): Promise<LaidRuler>;
   removeRuler(): Promise<void>;
-  /** Puts away a keyboard that covers the point. Gives where that spot is then, or null if it is out of sight. */
-  uncover(point: Point): Promise<Point | null>;
 }
 
 export type InputRequest =

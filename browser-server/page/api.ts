@@ -6,7 +6,7 @@ import { press } from "./act/keyboard.ts";
 import { drag, hover, tap } from "./act/pointer.ts";
 import { reach, reachInFrame } from "./act/reach.ts";
 import { expectInput, receipt } from "./act/receipt.ts";
-import { layRuler, removeRuler, uncover } from "./act/ruler.ts";
+import { layRuler, removeRuler } from "./act/ruler.ts";
 import { scroll } from "./act/scroll.ts";
 import { pinch, swipe } from "./act/touch.ts";
 import { viewBox } from "./dom/geometry.ts";
@@ -49,7 +49,6 @@ export const api: PageApi = {
   scroll,
   layRuler,
   removeRuler,
-  uncover,
   needsTap,
   focus,
   enter,

@@ -77,6 +77,16 @@ export interface Aftermath {
   leaving: boolean;
 }
 
+export interface LaidRuler {
+  box: Box;
+  /** The part of the page that a finger can reach. */
+  view: Box;
+  /** Screen points to a CSS pixel, as the page has it. */
+  scale: number;
+  /** How many places there are to try. */
+  places: number;
+}
+
 export interface PageApi {
   /** Null when `knownVersion` still holds. */
   read(query: FrameQuery, knownVersion?: string): FrameReading | null;
@@ -105,9 +115,8 @@ export interface PageApi {
   reachInFrame(key: string, point: Point): FrameSlot;
   expectInput(sort: InputSort, key?: string): void;
   receipt(maxMs: number): Promise<Receipt>;
-  layRuler(label: string, place: number): { box: Box; scale: number; places: number };
+  layRuler(label: string, place: number): LaidRuler;
   removeRuler(): void;
-  uncover(point: Point): Promise<Point | null>;
   tap(tap: Tap, key?: string): Promise<void>;
   hover(point: Point): void;
   drag(stroke: Stroke): Promise<void>;

@@ -142,7 +142,6 @@ function touched(tab: Tab, frame: PageFrame, deadline: Deadline): TouchedPage {
     evaluate: (expression, within) => tab.evaluate(expression, within),
     layRuler: (label, place) => frame.call("layRuler", [label, place], deadline),
     removeRuler: () => frame.call("removeRuler", [], deadline),
-    uncover: (point) => frame.call("uncover", [point], deadline),
   };
 }
 

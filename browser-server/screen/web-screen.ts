@@ -2,6 +2,7 @@ import type { Deadline } from "../../core/deadline.ts";
 import { AtlError, hasCode, ignoring } from "../../core/errors.ts";
 import type { Hub } from "../../core/hub.ts";
 import type { Queue } from "../../core/queue.ts";
+import { roundBox } from "../../core/screen/element.ts";
 import type { KeyStroke } from "../../core/screen/keys.ts";
 import {
   centreOf,
@@ -10,7 +11,6 @@ import {
   type Point,
   type Reading,
   type RefNode,
-  type Size,
   type TextRun,
 } from "../../core/screen/model.ts";
 import { labelOf } from "../../core/screen/outline.ts";
@@ -97,9 +97,8 @@ export class WebScreen implements Screen {
     return this.#reader.steadily(deadline, () => this.#top.call(method, args, deadline));
   }
 
-  async viewport(deadline: Deadline): Promise<Size> {
-    const { x, y, width, height } = (await this.ask("extent", [], deadline)).view;
-    return { width: Math.round(x + width), height: Math.round(y + height) };
+  async viewport(deadline: Deadline): Promise<Box> {
+    return roundBox((await this.ask("extent", [], deadline)).view);
   }
 
   async nextChange(maxMs: number, deadline: Deadline): Promise<void> {
@@ -203,7 +202,7 @@ export class WebScreen implements Screen {
     const moved = await about(within ?? "", move(frame));
     if (within !== undefined || moved.x !== 0 || moved.y !== 0) return moved;
     // A page that is only a frame around another scrolls inside it.
-    const middle = centreOf({ x: 0, y: 0, ...(await this.viewport(deadline)) });
+    const middle = centreOf(await this.viewport(deadline));
     const inner = await this.#reader.frameAt(middle, deadline);
     return inner.frame === frame ? moved : move(inner.frame);
   }
@@ -252,8 +251,8 @@ export class WebScreen implements Screen {
   }
 
   async dialog(deadline: Deadline): Promise<Dialog | undefined> {
-    // A device that finds one tells the tab.
-    if (!this.tab.dialog) await this.tab.page.dialog(deadline);
+    // A device that finds one, or finds it answered, tells the tab.
+    await this.tab.page.dialog(deadline);
     return this.tab.dialog;
   }
 

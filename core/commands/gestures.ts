@@ -6,7 +6,10 @@ import { centreOf, contains, type Point, type Size } from "../screen/model.ts";
 import type { Direction, Gesture, TapOptions } from "../screen/screen.ts";
 import { optionalTarget, targetParams } from "../screen/target.ts";
 
-const pointParams = z.object({ x: z.number().describe("From the left."), y: z.number().describe("From the top.") });
+const pointParams = z.object({
+  x: z.number().describe("From the left."),
+  y: z.number().describe("From the top."),
+});
 
 const lineParams = z.object({
   fromX: z.number().optional().describe("Where the finger lands."),
@@ -15,26 +18,29 @@ const lineParams = z.object({
   toY: z.number().optional().describe("Where it lifts."),
 });
 
-const duration = (seconds: number): z.ZodDefault<z.ZodNumber> => z.number().min(0).max(60).default(seconds).describe("Seconds.");
+const duration = (seconds: number): z.ZodDefault<z.ZodNumber> =>
+  z.number().min(0).max(60).default(seconds).describe("Seconds.");
 
 function pointOf(x: number | undefined, y: number | undefined): Point | undefined {
   return x === undefined || y === undefined ? undefined : { x, y };
 }
 
 async function requireOnScreen({ screen, deadline }: ActionContext, points: Point[]): Promise<void> {
-  const { width, height } = await screen.viewport(deadline);
-  const outside = points.find((point) => !contains({ x: 0, y: 0, width, height }, point));
+  const { x = 0, y = 0, width, height } = await screen.viewport(deadline);
+  const outside = points.find((point) => !contains({ x, y, width, height }, point));
   if (!outside) return;
   throw new AtlError(
     "not_actionable",
-    `The point ${outside.x}, ${outside.y} is outside the ${width}x${height} screen.`,
+    `The point ${outside.x}, ${outside.y} is outside the ${width}x${height} screen${x || y ? `, which starts at ${x}, ${y}` : ""}.`,
     "Scroll first, or act on the element by its ref. Divide a screenshot's pixels by its `scale`.",
   );
 }
 
 async function tapAt(context: ActionContext, point: Point, options: TapOptions = {}): Promise<Point> {
   await requireOnScreen(context, [point]);
-  await context.act(() => context.screen.tap(point, { ...context.inputOptions, ...options }, context.deadline));
+  await context.act(() =>
+    context.screen.tap(point, { ...context.inputOptions, ...options }, context.deadline),
+  );
   return point;
 }
 
@@ -75,7 +81,9 @@ const edgeMargin = 0.1;
 function lineThroughCentre(size: Size, direction: Direction, distance: number): { from: Point; to: Point } {
   const centre = centreOf({ x: 0, y: 0, ...size });
   const axis = direction === "left" || direction === "right" ? "x" : "y";
-  const half = Math.round(Math.min(distance / 2, centre[axis] * (1 - 2 * edgeMargin)));
+  const half = Math.round(
+    Math.min(distance / 2, size[axis === "x" ? "width" : "height"] * (0.5 - edgeMargin)),
+  );
   const step = direction === "right" || direction === "down" ? half : -half;
   return { from: { ...centre, [axis]: centre[axis] - step }, to: { ...centre, [axis]: centre[axis] + step } };
 }
@@ -94,10 +102,18 @@ export const swipe = defineAction({
   async run(context, { direction, distance, duration: seconds, ...line }) {
     let [from, to] = [pointOf(line.fromX, line.fromY), pointOf(line.toX, line.toY)];
     if (direction && Object.keys(line).length === 0) {
-      ({ from, to } = lineThroughCentre(await context.screen.viewport(context.deadline), direction, distance ?? 300));
+      ({ from, to } = lineThroughCentre(
+        await context.screen.viewport(context.deadline),
+        direction,
+        distance ?? 300,
+      ));
       if (context.port.name === "native" && direction === "right" && distance === undefined) from.x = 0;
     } else if (direction || !from || !to) {
-      throw new AtlError("bad_request", "swipe needs a direction, or else two points.", "Give `direction`, or all of fromX, fromY, toX and toY.");
+      throw new AtlError(
+        "bad_request",
+        "swipe needs a direction, or else two points.",
+        "Give `direction`, or all of fromX, fromY, toX and toY.",
+      );
     }
     return perform(context, { type: "swipe", from, to, durationMs: seconds * 1000 });
   },
@@ -116,12 +132,19 @@ export const pinch = defineAction({
   support: { webkit: "The page gets touch events; a pinch that it does not handle is unsupported." },
   async run(context, { scale, duration: seconds, x, y }) {
     const middle = centreOf({ x: 0, y: 0, ...(await context.screen.viewport(context.deadline)) });
-    return perform(context, { type: "pinch", centre: { x: x ?? middle.x, y: y ?? middle.y }, scale, durationMs: seconds * 1000 });
+    return perform(context, {
+      type: "pinch",
+      centre: { x: x ?? middle.x, y: y ?? middle.y },
+      scale,
+      durationMs: seconds * 1000,
+    });
   },
 });
 
 /** A string is a ref if it looks like one, and else a name. */
-const dragEnd = z.union([z.string().min(1), z.strictObject(pointParams.shape), z.strictObject(targetParams.shape)]).optional();
+const dragEnd = z
+  .union([z.string().min(1), z.strictObject(pointParams.shape), z.strictObject(targetParams.shape)])
+  .optional();
 
 export const drag = defineAction({
   summary: "Drag from one element or point to another.",
@@ -135,16 +158,27 @@ export const drag = defineAction({
   positional: ["from", "to"],
   example: { from: "Milk", to: "Done" },
   async run(context, params) {
-    const [start, end] = [params.from ?? pointOf(params.fromX, params.fromY), params.to ?? pointOf(params.toX, params.toY)].map((given) => {
+    const [start, end] = [
+      params.from ?? pointOf(params.fromX, params.fromY),
+      params.to ?? pointOf(params.toX, params.toY),
+    ].map((given) => {
       if (typeof given === "object" && "x" in given) return given;
-      return optionalTarget(typeof given === "string" ? { [/^@?e\d+$/.test(given) ? "ref" : "name"]: given } : (given ?? {}));
+      return optionalTarget(
+        typeof given === "string" ? { [/^@?e\d+$/.test(given) ? "ref" : "name"]: given } : (given ?? {}),
+      );
     });
-    if (!start || !end) throw new AtlError("bad_request", "drag needs both of its ends.", "Give `from` and `to`.");
+    if (!start || !end)
+      throw new AtlError("bad_request", "drag needs both of its ends.", "Give `from` and `to`.");
     const source = "x" in start ? undefined : await actionable(context, start);
     const to = "x" in end ? end : (await inView(context, end)).tap;
     // Bringing the second end into view may have moved the first.
     const from = source ? (await context.screen.byRef(source.ref, context.deadline)).tap : (start as Point);
-    if (!from) throw new AtlError("not_actionable", "The two ends do not fit on the screen together.", "Drag in steps, scrolling in between.");
+    if (!from)
+      throw new AtlError(
+        "not_actionable",
+        "The two ends do not fit on the screen together.",
+        "Drag in steps, scrolling in between.",
+      );
     return perform(context, { type: "drag", from, to, durationMs: params.duration * 1000 });
   },
 });

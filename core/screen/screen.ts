@@ -105,7 +105,8 @@ export interface Screen {
   ): Promise<{ nodes: RefNode[]; total: number }>;
   /** The element with keyboard focus. */
   focused(deadline: Deadline): Promise<RefNode | undefined>;
-  viewport(deadline: Deadline): Promise<Size>;
+  /** A page that is zoomed in, or under a keyboard, shows a part that may start away from its corner. */
+  viewport(deadline: Deadline): Promise<Size & Partial<Point>>;
   /** Resolves when the screen may have changed since it was last read, and after `maxMs` at the latest. */
   nextChange(maxMs: number, deadline: Deadline): Promise<void>;
   /**

@@ -1,10 +1,10 @@
 import type { InputRequest, RealInput, TouchedPage } from "../../browser-server/device.ts";
 import type { Deadline } from "../../core/deadline.ts";
 import { AtlError } from "../../core/errors.ts";
-import type { Point } from "../../core/screen/model.ts";
+import { contains } from "../../core/screen/model.ts";
 import type { WdaClient } from "../wda/client.ts";
 import type { SafariPage } from "./page.ts";
-import { Ruler, type ToScreen } from "./ruler.ts";
+import { Ruler, type Placement } from "./ruler.ts";
 
 /** iOS takes half a second's touch for a long press. */
 const longPressMs = 800;
@@ -40,17 +40,16 @@ export class RunnerInput implements RealInput {
       if (!this.#located.has(deadline) || !this.page.inFront) await this.#locate(probe, deadline);
       return this.wda.pressKey(request.stroke, deadline);
     }
-    const wanted = "point" in request ? request.point : "from" in request ? request.from : request.centre;
-    const start = await probe.uncover(wanted);
-    if (!start) {
+    const start = "point" in request ? request.point : "from" in request ? request.from : request.centre;
+    const { view, toScreen: at } = await this.#locate(probe, deadline);
+    // A keyboard may have come up since the point was chosen.
+    if (!contains(view, start)) {
       throw new AtlError(
         "not_actionable",
-        `The point ${wanted.x}, ${wanted.y} is outside the part of the page that Safari shows.`,
-        "Bring it into view with `scroll`, or zoom out with `pinch`.",
+        `The point ${start.x}, ${start.y} is outside the part of the page that Safari shows.`,
+        "Nothing was sent. Try again.",
       );
     }
-    const toScreen = await this.#locate(probe, deadline);
-    const at = ({ x, y }: Point): Point => toScreen({ x: x + start.x - wanted.x, y: y + start.y - wanted.y });
     switch (request.type) {
       case "tap": {
         const holdMs = request.button === "right" ? Math.max(request.holdMs, longPressMs) : request.holdMs;
@@ -66,21 +65,21 @@ export class RunnerInput implements RealInput {
     }
   }
 
-  async #locate(probe: TouchedPage, deadline: Deadline): Promise<ToScreen> {
+  async #locate(probe: TouchedPage, deadline: Deadline): Promise<Placement> {
     // A system prompt does not block the page's scripts, but it would take the touch.
     const dialog = await this.page.dialogs.look(this.wda, probe, deadline);
     if (dialog) {
       const message = `A prompt covers the page: ${JSON.stringify(dialog.text)}.`;
       throw new AtlError("dialog_open", message, "Answer it with `dialog`.", { dialog });
     }
-    let toScreen = await this.#ruler.locate(probe, deadline);
-    if (!toScreen) {
+    let placement = await this.#ruler.locate(probe, deadline);
+    if (!placement) {
       await this.page.comeForward(probe, deadline);
-      toScreen = await this.#ruler.locate(probe, deadline);
+      placement = await this.#ruler.locate(probe, deadline);
     }
-    if (toScreen) {
+    if (placement) {
       this.#located.add(deadline);
-      return toScreen;
+      return placement;
     }
     throw new AtlError(
       "not_actionable",

@@ -11,7 +11,11 @@ const appearMs = 1500;
 /** The runner rounds a box outwards to whole points. */
 const roundingPoints = 2;
 
-export type ToScreen = (point: Point) => Point;
+export interface Placement {
+  /** The part of the page that a finger can reach. */
+  view: Box;
+  toScreen: (point: Point) => Point;
+}
 
 /**
  * Finds where a page is on the screen, with no touch: the page and the runner each measure one invisible
@@ -22,14 +26,14 @@ export class Ruler {
 
   constructor(private readonly wda: WdaClient) {}
 
-  async locate(page: TouchedPage, deadline: Deadline): Promise<ToScreen | undefined> {
+  async locate(page: TouchedPage, deadline: Deadline): Promise<Placement | undefined> {
     try {
       for (let place = 0, places = 1; place < places; place++) {
         const name = `atl-${randomUUID()}`;
         const laid = await page.layRuler(name, place);
         places = laid.places;
         const onScreen = await this.#measure(name, deadline);
-        if (onScreen) return fit(laid.box, onScreen, laid.scale);
+        if (onScreen) return { view: laid.view, toScreen: fit(laid.box, onScreen, laid.scale) };
       }
       return undefined;
     } finally {
@@ -46,7 +50,7 @@ export class Ruler {
   }
 }
 
-function fit(inPage: Box, onScreen: Box, pageScale: number): ToScreen {
+function fit(inPage: Box, onScreen: Box, pageScale: number): Placement["toScreen"] {
   const side = inPage.height > inPage.width ? "height" : "width";
   const agrees = Math.abs(onScreen[side] - inPage[side] * pageScale) <= roundingPoints;
   const scale = agrees ? pageScale : onScreen[side] / inPage[side];

@@ -14,7 +14,7 @@ const leaf = fc.oneof(
 const key = fc.stringMatching(/^WIR[A-Za-z]{1,20}$/);
 const message = fc.record({
   __selector: fc.string(),
-  __argument: fc.dictionary(key, fc.oneof(leaf, fc.dictionary(key, leaf, { noNullPrototype: true }))),
+  __argument: fc.dictionary(key, fc.oneof(leaf, fc.dictionary(key, leaf, { maxKeys: 3 })), { maxKeys: 5 }),
 });
 
 function readInPieces(bytes: Buffer, cuts: number[]) {
@@ -39,13 +39,14 @@ test("a damaged frame is refused, or leaves the next one readable", () => {
     fc.property(message, damage, (sent, changes) => {
       const frame = encodeFrame(sent);
       for (const [at, byte] of changes) frame[4 + (at % (frame.length - 4))] = byte;
-      let outcome: unknown;
+      let read: unknown[];
       try {
-        outcome = new FrameReader().push(Buffer.concat([frame, encodeFrame(next)]));
+        read = new FrameReader().push(Buffer.concat([frame, encodeFrame(next)]));
       } catch (error) {
-        outcome = error;
+        expect(error).toBeInstanceOf(Error);
+        return;
       }
-      expect(outcome).toEqual(expect.toBeOneOf([expect.any(Error), [expect.toSatisfy(() => true), next]]));
+      expect(read.slice(1)).toEqual([next]);
     }),
     runs,
   );

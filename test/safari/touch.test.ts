@@ -39,7 +39,9 @@ describe("a real touch hits its target, and no other is sent", () => {
   test("on a page that is zoomed in", async () => {
     await ok("pinch", { scale: 2.5, x: 200, y: 400 });
     expect(await value("visualViewport.scale")).toBeCloseTo(2.5);
-    await expectHits("Low", "Top", "Deep");
+    await expectHits("Top", "Deep", "Low");
+    await ok("pinch", { scale: 0.2 });
+    expect(await value("visualViewport.scale")).toBe(1);
   });
 
   test("after the phone has turned", async () => {
@@ -51,19 +53,18 @@ describe("a real touch hits its target, and no other is sent", () => {
     }
   });
 
-  test("with the keyboard up, and at a point that it covered", async () => {
+  test("with the keyboard up, and on a fixed bar that it covers", async () => {
     await ok("fill", { name: "Name", value: "Ada" });
     expect(await value("visualViewport.offsetTop")).toBeGreaterThan(0);
     await expectHits("Low");
     expect(await value("document.querySelector('input').value")).toBe("Ada");
 
-    await open(`${targets}<input aria-label="Search" style="margin-top:100px">`);
+    await open(`${targets}<input aria-label="Search" style="margin-top:100px">
+      <button aria-label="Bar" style="position:fixed;bottom:0"></button>`);
     await ok("fill", { name: "Search", value: "mugs" });
-    await ok("tap", { x: 356, y: 806 });
-    expect(await value("[presses, document.querySelectorAll('input')[1].value]")).toEqual([
-      ["Search", "Low"],
-      "mugs",
-    ]);
+    expect(await send("tap", { x: 356, y: 806 })).toMatchObject({ code: "not_actionable" });
+    await expectHits("Bar");
+    expect(await value("document.querySelectorAll('input')[1].value")).toBe("mugs");
   });
 
   test("inside a modal, which hides the rest of the page from the runner", async () => {
@@ -108,7 +109,8 @@ describe("the two ports share one screen", () => {
 
   test("a page's dialog can be answered on the native port", async () => {
     await open(`<button onclick="answer = prompt('Name?')">Ask</button>`);
-    expect((await ok("click", { name: "Ask" })).dialog).toMatchObject({ type: "prompt", text: "Name?" });
+    expect((await ok("click", { name: "Ask" })).changes).toContain("Name?");
+    expect(await ok("dialog")).toMatchObject({ type: "prompt", text: "Name?" });
     await native("dialog", { action: "accept", text: "Ada" });
     expect(await ok("dialog")).toMatchObject({ open: false });
     expect(await value("answer")).toBe("Ada");

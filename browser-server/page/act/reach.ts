@@ -6,10 +6,10 @@ import {
   type Point,
   type RefNode,
 } from "../../../core/screen/model.ts";
-import { nextFrame, now, scrolledX, scrolledY, styleOf } from "../builtins.ts";
+import { nextFrame, now, scrolledX, scrolledY, styleOf, windowHeight, windowWidth } from "../builtins.ts";
 import { clipAround, elementAt, extentOf, rootScroller, viewBox } from "../dom/geometry.ts";
 import { scrollerAround } from "../dom/scrollers.ts";
-import { closest, encloses } from "../dom/tree.ts";
+import { activeElement, closest, encloses } from "../dom/tree.ts";
 import { faceOf } from "../dom/widgets.ts";
 import { Failure } from "../failure.ts";
 import type { FrameSlot } from "../protocol.ts";
@@ -79,6 +79,28 @@ function scrollTo(element: Element): boolean {
   throw failure;
 }
 
+/** No scrolling brings a fixed bar, or the end of a short page, out from under a keyboard. */
+async function scrollOrUncover(element: Element): Promise<boolean> {
+  try {
+    return scrollTo(element);
+  } catch (failure) {
+    if (!(await putKeyboardAway())) throw failure;
+    return scrollTo(element);
+  }
+}
+
+/** False if there is none. A keyboard makes the view wider, for its height, than the window. */
+async function putKeyboardAway(): Promise<boolean> {
+  const isUp = (): boolean => {
+    const { width, height } = viewBox();
+    return height / width < (0.9 * windowHeight()) / windowWidth();
+  };
+  if (!isUp()) return false;
+  (activeElement() as HTMLElement | null)?.blur();
+  for (const end = now() + longestMoveMs; isUp() && now() < end;) await nextFrame();
+  return true;
+}
+
 function isMoving(element: Element): boolean {
   return finiteAnimations().some((animation) => {
     const target = targetOf(animation);
@@ -94,7 +116,7 @@ export async function reach(key: string): Promise<RefNode & { tap: Point }> {
   let tap = isWhollyShown(faceOf(element)) ? pointFor(element) : null;
   if (!tap) {
     // Scroll handlers run in the next frame, and may move things or make rows anew.
-    if (scrollTo(element)) await nextFrame();
+    if (await scrollOrUncover(element)) await nextFrame();
     element = elementOf(key);
     tap = pointFor(element);
   }

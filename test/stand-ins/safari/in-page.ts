@@ -1,6 +1,6 @@
 // These run in the page, from their source text, so each stands alone.
 declare const window: any, document: any, getComputedStyle: any;
-declare const Document: any, Element: any, PointerEvent: any, Touch: any, TouchEvent: any;
+declare const Document: any, Element: any, PointerEvent: any;
 declare const scrollX: number, scrollY: number;
 
 type Measure = () => number;
@@ -21,7 +21,7 @@ export function viewport(setting: Setting) {
   const key = Symbol.for("stand-in.viewport");
   if (!window[key]) {
     // Taken now, as a page may replace them.
-    const { Event, queueMicrotask, visualViewport } = window;
+    const { Event, getComputedStyle, queueMicrotask, visualViewport } = window;
     const { dispatchEvent, getAttribute, getBoundingClientRect, matches, scrollIntoView } = Element.prototype;
     const [innerWidth, innerHeight, scrollX, scrollY] = [
       "innerWidth",
@@ -107,7 +107,7 @@ export function viewport(setting: Setting) {
     });
     Element.prototype.scrollIntoView = function (options: unknown) {
       scrollIntoView.call(this, options);
-      own.reveal(this);
+      if (getComputedStyle(this).position !== "fixed") own.reveal(this);
     };
     window.addEventListener("pointerdown", (event: any) => (own.touched ||= event.isTrusted), true);
     // The view moves to the field only once the finger has lifted.
@@ -173,18 +173,11 @@ export function expectFingers(own: any, fingers: Finger[]) {
       const clientY = finger.from.y + (finger.to.y - finger.from.y) * part;
       const pointer = { pointerId: identifier + 2, pointerType: "touch", isPrimary: identifier === 0 };
       target.dispatchEvent(new PointerEvent(pointerType, { ...options, ...pointer, clientX, clientY }));
-      return new Touch({
-        identifier,
-        target,
-        clientX,
-        clientY,
-        pageX: clientX + scrollX,
-        pageY: clientY + scrollY,
-      });
+      return { identifier, target, clientX, clientY, pageX: clientX + scrollX, pageY: clientY + scrollY };
     });
     const down = touchType === "touchend" ? [] : touches;
     const lists = { touches: down, targetTouches: down, changedTouches: touches };
-    if (!target.dispatchEvent(new TouchEvent(touchType, { ...options, ...lists }))) taken = true;
+    if (!target.dispatchEvent(Object.assign(new Event(touchType, options), lists))) taken = true;
   };
   const move = () => {
     send("pointerdown", "touchstart", 0);
