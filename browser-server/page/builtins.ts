@@ -43,6 +43,10 @@ export const { parent: parentWindow, visualViewport } = window;
 export const focusWindow = window.focus.bind(window);
 
 export const boxOf = detached(Element.prototype, "getBoundingClientRect");
+export const hitAt = detached(Document.prototype, "elementFromPoint");
+export const walkerOver = detached(Document.prototype, "createTreeWalker");
+const allInDocument = detached(Document.prototype, "querySelectorAll");
+const allInElement = detached(Element.prototype, "querySelectorAll");
 export const attribute = detached(Element.prototype, "getAttribute");
 export const matches = detached(Element.prototype, "matches") as (element: Element, css: string) => boolean;
 const post = detached(MessagePort.prototype, "postMessage");
@@ -60,6 +64,11 @@ export function wrap<Owner extends object>(
   owner[name] = new Proxy(owner[name] as Native, {
     apply: (native, self, args: unknown[]) => around((...given) => apply(native, self, given), args, self),
   }) as Owner[keyof Owner];
+}
+
+export function allIn(root: ParentNode, css: string): Element[] {
+  if (root === document) return listOf(allInDocument(document, css));
+  return listOf(root instanceof Element ? allInElement(root, css) : root.querySelectorAll(css));
 }
 
 export function pause(ms: number): Promise<void> {

@@ -251,7 +251,7 @@ test.each([
   [
     "table",
     (rows: string[]) =>
-      `<table>${rows.map((row) => `<tr><td><input type="checkbox"><td>Open<td>${row}<td><button>Delete</button>`).join("")}</table>`,
+      `<table>${rows.map((row) => `<tr><td><input type="checkbox"><td>Open<td>A long subject that is just the same in every row<td>${row}<td><button>Delete</button>`).join("")}</table>`,
   ],
   [
     "stack of divs",

@@ -149,14 +149,10 @@ test("Shoelace's components, all in shadow roots, send what they were given", as
   });
 });
 
-test("the Python docs are read with few hit tests, each of which grows with the page, and a far link is followed", async () => {
+test("the Python docs are read in the middle, searched, and a far link is followed", async () => {
   const page = await open("docs");
-  await web.value(`hitTests = 0; const hit = document.elementFromPoint;
-    document.elementFromPoint = (x, y) => (hitTests++, hit.call(document, x, y)); scrollTo(0, 40_000)`);
-  await web.value("hitTests = 0");
+  await web.ok("scroll", { direction: "down", distance: 40_000, changes: false });
   expect(countTokens((await web.ok("observe")).outline)).toBeLessThan(800);
-  expect(await web.value("hitTests")).toBeGreaterThan(0);
-  expect(await web.value("hitTests")).toBeLessThan(20);
   expect((await web.ok("observe", { query: "left filled with" })).outline).toContain("ASCII '0' digits");
   expect((await web.ok("click", { ref: refOf(page, "link sys.int_info.default_max") })).changes).toContain(
     "library/sys.html",

@@ -1,5 +1,14 @@
 import { centreOf, overlap, type Box, type Point } from "../../../core/screen/model.ts";
-import { bodyOf, boxOf, listOf, styleOf, visualViewport, windowHeight, windowWidth } from "../builtins.ts";
+import {
+  bodyOf,
+  boxOf,
+  hitAt,
+  listOf,
+  styleOf,
+  visualViewport,
+  windowHeight,
+  windowWidth,
+} from "../builtins.ts";
 import { shadowOf, slotFor } from "./shadows.ts";
 import { childrenOf, closest, encloses, isElement, isText, parentOf } from "./tree.ts";
 
@@ -56,7 +65,7 @@ function slotAt(host: Element, { x, y }: Point): Element | undefined {
 }
 
 export function elementAt(point: Point): Element | null {
-  let hit = document.elementFromPoint(point.x, point.y);
+  let hit = hitAt(document, point.x, point.y);
   while (hit) {
     const shadow = shadowOf(hit);
     if (!shadow) break;

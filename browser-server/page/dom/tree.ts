@@ -1,5 +1,5 @@
 /** The tree as it is drawn: through shadow roots and their slots. */
-import { childNodesOf, listOf, matches, nodeTypeOf, parentElementOf } from "../builtins.ts";
+import { childNodesOf, allIn, walkerOver, matches, nodeTypeOf, parentElementOf } from "../builtins.ts";
 import { shadowOf, slotFor } from "./shadows.ts";
 
 export const isElement = (node: Node): node is Element => nodeTypeOf(node) === 1;
@@ -41,7 +41,7 @@ export function encloses(outer: Element, inner: Element | null): boolean {
 /** A tree and all the shadow trees inside it. */
 export function rootsIn(root: Document | ShadowRoot | Element): ParentNode[] {
   const roots: ParentNode[] = [root];
-  const walker = document.createTreeWalker(root, NodeFilter.SHOW_ELEMENT);
+  const walker = walkerOver(document, root, NodeFilter.SHOW_ELEMENT);
   for (let node: Node | null = root; node; node = walker.nextNode()) {
     const shadow = isElement(node) && shadowOf(node);
     if (shadow) roots.push(...rootsIn(shadow));
@@ -50,7 +50,7 @@ export function rootsIn(root: Document | ShadowRoot | Element): ParentNode[] {
 }
 
 export function queryDeep(css: string, root: Document | Element = document): Element[] {
-  return rootsIn(root).flatMap((tree) => listOf(tree.querySelectorAll(css)));
+  return rootsIn(root).flatMap((tree) => allIn(tree, css));
 }
 
 export function activeElement(): Element | null {

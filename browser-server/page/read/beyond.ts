@@ -1,5 +1,5 @@
 import { overlap, type Box, type Reading, type Side } from "../../../core/screen/model.ts";
-import { boxOf } from "../builtins.ts";
+import { boxOf, walkerOver } from "../builtins.ts";
 import { isDrawn } from "../dom/geometry.ts";
 import { closest, encloses } from "../dom/tree.ts";
 import { wordsIn } from "./names.ts";
@@ -22,7 +22,7 @@ function* headingsFrom(
   scroller: Element,
   way: "previousNode" | "nextNode",
 ): Generator<Element> {
-  const walker = document.createTreeWalker(scroller, NodeFilter.SHOW_ELEMENT);
+  const walker = walkerOver(document, scroller, NodeFilter.SHOW_ELEMENT);
   walker.currentNode = start;
   for (let passed = 0; passed < farthestHeading && walker[way](); passed++) {
     const element = walker.currentNode as Element;

@@ -1,6 +1,6 @@
 /** A first glance at the screen, which lets a reading skip all that lies off it. */
 import { centreOf, overlap, type Box, type Point } from "../../../core/screen/model.ts";
-import { boxOf, listOf, matches, styleOf } from "../builtins.ts";
+import { allIn, boxOf, listOf, matches, styleOf } from "../builtins.ts";
 import { elementAt } from "../dom/geometry.ts";
 import { closest, parentOf } from "../dom/tree.ts";
 import { controls } from "./roles.ts";
@@ -73,7 +73,7 @@ export function survey(view: Box): Survey {
   if (isLarge) return { isLarge, occupied, hits, layers: layersOver(hits, view) };
 
   const boxes = new Map<Element, Box>();
-  for (const element of document.querySelectorAll(`${controls},${floaters}`)) {
+  for (const element of allIn(document, `${controls},${floaters}`)) {
     const box = boxOf(element);
     if (overlap(box, view)) occupy(parentOf(element) ?? element);
     else if (box.width > 1 && !matches(element, floaters)) boxes.set(element, box);

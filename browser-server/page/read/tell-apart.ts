@@ -1,41 +1,66 @@
 /** Gives controls the words of their row, where their own names do not tell them apart. */
-import type { ScreenNode } from "../../../core/screen/model.ts";
 import { shorten } from "../../../core/screen/text.ts";
+import { encloses } from "../dom/tree.ts";
 import { hasLetters, hasWords } from "./names.ts";
 import { Rows } from "./rows.ts";
 import type { Found } from "./walk.ts";
 
-const maxRowLength = 80;
-const maxCaptionLength = 40;
+/** As much as an outline shows, so that a caller can give it back as a target's `row`. */
+const maxRowLength = 50;
 
-const labelOf = ({ role, name, row }: ScreenNode): string => `${role} ${name} ${row}`;
-
-/** Tells which controls read the same as another. Links that lead to one place need no telling apart. */
-function namesakes(controls: Found[]): Found[] {
-  const targets = new Map<string, Set<unknown>>();
-  for (const { node } of controls) {
-    const target = node.href && !/#$|^javascript:/.test(node.href) ? node.href : node;
-    targets.set(labelOf(node), (targets.get(labelOf(node)) ?? new Set()).add(target));
+function groupsOf(items: Found[], keyOf: (item: Found) => unknown): Found[][] {
+  const groups = new Map<unknown, Found[]>();
+  for (const item of items) {
+    const group = groups.get(keyOf(item)) ?? [];
+    groups.set(keyOf(item), group);
+    group.push(item);
   }
-  return controls.filter(({ node }) => targets.get(labelOf(node))?.size !== 1);
+  return [...groups.values()];
+}
+
+/** Links that lead to one place need no telling apart. */
+function leadApart(namesakes: Found[]): boolean {
+  const targets = namesakes.map(({ node }) =>
+    node.href && !/#$|^javascript:/.test(node.href) ? node.href : node,
+  );
+  return new Set(targets).size > 1;
+}
+
+/** The last piece is the one that differs from the neighbours', so it is the last to be cut. */
+function abridged(pieces: string[]): string {
+  const whole = pieces.join(" ");
+  if (whole.length <= maxRowLength || pieces.length < 2) return shorten(whole, maxRowLength);
+  const last = shorten(pieces.at(-1) as string, 0.6 * maxRowLength);
+  return `${shorten(whole, maxRowLength - last.length - 1)} ${last}`;
 }
 
 export function tellApart(found: Found[]): void {
-  const controls = found.filter(({ node }) => node.kind === "control");
-  const nameless = controls.filter(({ node }) => !hasWords(node.name));
   const rows = new Rows({ drawnOnly: true });
-  for (const { element, node } of new Set([...nameless, ...namesakes(controls)])) {
-    const words = rows.around(element)?.key ?? [rows.nearby(element)];
-    node.row = shorten(words.filter((piece) => piece !== node.name).join(" "), maxRowLength) || undefined;
+  const wordsFor = ({ element, node }: Found): string =>
+    abridged((rows.around(element)?.key ?? [rows.nearby(element)]).filter((piece) => piece !== node.name));
+  const unclear = new Set<Found>();
+
+  const controls = found.filter(({ node }) => node.kind === "control");
+  for (const group of groupsOf(controls, ({ node }) => `${node.role} ${node.name}`)) {
+    const isNamed = hasWords(group[0]?.node.name ?? "");
+    if (isNamed && !leadApart(group)) continue;
+    const words = group.map(wordsFor);
+    if (isNamed && new Set(words).size === 1) continue;
+    group.forEach(({ node }, index) => (node.row = words[index] || undefined));
+    // A "row" that several of them share is a whole section; the words before each say more.
+    for (const sharers of groupsOf(group, ({ element, node }) => rows.around(element)?.element ?? node.row))
+      for (const item of sharers)
+        if (sharers.length > 1 || (item.node.editable && !item.node.row)) unclear.add(item);
   }
 
-  // A "row" that several nameless controls share is a whole section; the words before each say more.
-  const unclear = new Set(namesakes(nameless));
-  let caption = "";
+  let before: Found | undefined;
   for (const item of found) {
-    const { node } = item;
-    if (node.kind !== "control" && hasLetters(node.name)) caption = shorten(node.name, maxCaptionLength);
-    else if (caption && (unclear.has(item) || (node.editable && !node.name && !node.row))) node.row = caption;
+    const { element, node } = item;
+    if (node.kind !== "control" && hasLetters(node.name)) before = item;
+    if (!before || !unclear.has(item)) continue;
+    const row = rows.around(element)?.element;
+    if (row && !encloses(row, before.element)) continue;
+    node.row = abridged([...new Set([(row && node.row) ?? "", before.node.name])].filter(Boolean));
   }
 }
 
