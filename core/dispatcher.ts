@@ -128,7 +128,8 @@ export class Dispatcher {
       hub.events.emit("command", {
         port: on,
         method,
-        ...hub.passwords.hideEchoes({ params: publicParams(command, given, targets, hidden), targets }),
+        params: publicParams(command, given, targets, hidden),
+        targets,
         agent,
         readOnly: command.readOnly ?? false,
         success: envelope.success,

@@ -1,6 +1,7 @@
 import type { PortName } from "./envelope.ts";
 import type { ErrorCode } from "./errors.ts";
 import type { Task } from "./oversight/tasks.ts";
+import type { Passwords } from "./passwords.ts";
 import type { Dialog } from "./screen/model.ts";
 
 interface TabEvent {
@@ -56,12 +57,15 @@ export type AtlEvent = {
 export class Events {
   readonly #listeners = new Set<(event: AtlEvent) => void>();
 
+  constructor(private readonly passwords: Passwords) {}
+
   get subscribers(): number {
     return this.#listeners.size;
   }
 
   emit<Type extends keyof EventData>(type: Type, data: EventData[Type]): void {
-    const event = { ...data, type, time: new Date().toISOString() } as AtlEvent;
+    if (this.subscribers === 0) return;
+    const event = { ...this.passwords.hideEchoes(data), type, time: new Date().toISOString() } as AtlEvent;
     for (const listener of this.#listeners) listener(event);
   }
 

@@ -7,8 +7,8 @@ import type { Settings } from "./settings.ts";
 
 /** What the two ports share. */
 export class Hub {
-  readonly events = new Events();
   readonly passwords = new Passwords();
+  readonly events = new Events(this.passwords);
   readonly locks = new Locks();
   readonly tasks = new Tasks(this.events);
   readonly stop = new EmergencyStop(this.events);

@@ -10,7 +10,7 @@ const ordinaryWord = /^(?:\p{L}{1,11}|\d{1,5})$/u;
 
 /** The fields of a reply that hold a screen's words. */
 const screenFields = new Set(
-  "outline changes content title text label element elements interactives error hint candidates nearest expected actual".split(
+  "outline changes content title text label element elements interactives error hint candidates nearest expected actual tabs".split(
     " ",
   ),
 );

@@ -7,7 +7,7 @@ export function summaryOf({ id, url, title, session }: Tab): { tabId: string; ur
 
 /** Puts what happens in a tab on the event stream. */
 export function announce(tab: Tab): void {
-  const { events } = tab.session.hub;
+  const { events, passwords } = tab.session.hub;
   tab.on("document", () => events.emit("navigation", { ...summaryOf(tab), title: "" }));
   tab.on("moved", () => events.emit("navigation", summaryOf(tab)));
   tab.on("loaded", () => {
@@ -20,6 +20,11 @@ export function announce(tab: Tab): void {
   });
   tab.page.prependListener("dialog", ({ type, text, buttons }) => {
     if (tab.dialog) return;
-    events.emit("dialog", { tabId: tab.id, dialogType: type, text: shorten(text, 2000), buttons });
+    events.emit("dialog", {
+      tabId: tab.id,
+      dialogType: type,
+      text: shorten(passwords.hideIn(text), 2000),
+      buttons,
+    });
   });
 }

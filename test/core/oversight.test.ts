@@ -4,11 +4,12 @@ import { once } from "node:events";
 import { join } from "node:path";
 import { afterEach, beforeEach, describe, expect, test } from "vitest";
 import { limits } from "../../core/limits.ts";
+import { memoryCap } from "../support/atl.ts";
 import { useBrowser } from "../support/browser.ts";
 import { watchEvents } from "../support/events.ts";
 import { rawRequest } from "../support/raw-http.ts";
 
-const web = useBrowser();
+const web = useBrowser({ env: memoryCap });
 let events: Awaited<ReturnType<typeof watchEvents>>;
 beforeEach(async () => {
   await web.open(`<button onclick="clicks++">Count</button><label>Email <input></label>

@@ -6,10 +6,11 @@ import { connect, type AddressInfo } from "node:net";
 import { dirname, join } from "node:path";
 import { text } from "node:stream/consumers";
 import { describe, expect, test } from "vitest";
+import { memoryCap } from "../support/atl.ts";
 import { useBrowser } from "../support/browser.ts";
 import { environmentOf, processTree } from "./processes.ts";
 
-const browser = useBrowser();
+const browser = useBrowser({ env: memoryCap });
 const { ok, send, open, value } = browser;
 
 const pidOf = (name: string) =>

@@ -162,7 +162,8 @@ test("50 clients at once get no wrong, lost or crossed reply", { timeout: 30 * 6
   console.log(`${sent} commands; ATL's megabytes after each tenth: ${megabytes.join(", ")}`);
   expect(faults.slice(0, 20)).toEqual([]);
   expect(sent).toBe(clientCount * numRuns);
-  expect(Math.max(...megabytes)).toBeLessThan(250);
-  expect(Math.max(...megabytes.slice(5))).toBeLessThan(Math.max(...megabytes.slice(0, 5)) * 1.25);
+  expect(Math.max(...megabytes)).toBeLessThan(200);
+  // The low points show what is kept; the high ones are garbage.
+  expect(Math.min(...megabytes.slice(-4))).toBeLessThan(Math.min(...megabytes.slice(1, 5)) * 1.25);
   expect(atl.output()).not.toMatch(/Unhandled|MaxListeners/);
 });
