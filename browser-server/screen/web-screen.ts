@@ -151,7 +151,12 @@ export class WebScreen implements Screen {
   }
 
   async enter(node: Reached, entry: TextEntry, deadline: Deadline): Promise<string | undefined> {
-    const { frame, key } = await this.#touchField(node, entry, deadline);
+    const { frame, key } = await this.#touchField(node, entry, deadline).catch((error: unknown) => {
+      if (!hasCode(error, "dialog_open") || !deadline.mayHaveActed) throw error;
+      // Any other action that a dialog cuts short has happened; this one has not.
+      const message = `Nothing was entered in ${labelOf(node)}. ${error.message}`;
+      throw new AtlError("not_actionable", message, error.hint, error.details);
+    });
     const entered = this.#input.inPage(frame, "enter", [key, entry.text, entry.replace], deadline);
     return (await about(labelOf(node), entered)) ?? undefined;
   }

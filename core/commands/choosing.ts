@@ -110,7 +110,10 @@ export const select = defineAction({
       suits: (node) => takesValue(node) || !!node.options,
     });
     let expected: string | undefined;
-    await context.act(async () => (expected = await screen.choose(list, choices, deadline)));
+    const { dialog, closed } = await context.act(
+      async () => (expected = await screen.choose(list, choices, deadline)),
+    );
+    if (dialog || closed) return { ...resultFor(list), verified: false };
     const outcome =
       expected === undefined
         ? await selectInCustomList(context, list, choices)

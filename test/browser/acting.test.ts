@@ -1,4 +1,5 @@
 import { writeFile } from "node:fs/promises";
+import type { ServerResponse } from "node:http";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { backend, useBrowser } from "../support/browser.ts";
@@ -135,6 +136,37 @@ describe("text", () => {
     expect(await web.ok("fill", { name: "Code", value: "1234" })).toMatchObject({ verified: false });
     await web.ok("keys", { name: "Digit", nth: 0, keys: ["5678"] });
     expect(await web.value("[...boxes.children].map((box) => box.value)")).toEqual(["5", "6", "7", "8"]);
+  });
+
+  test("fill works in an editor that is a whole frame", async () => {
+    await web.open(
+      `<iframe id="a" srcdoc="<body contenteditable aria-label=Rich><p>Old"></iframe><iframe id="b" srcdoc="<body aria-label=Design>Old"></iframe>`,
+    );
+    await web.value(`b.contentDocument.designMode = "on"`);
+    for (const name of ["Rich", "Design"]) await web.ok("fill", { name, value: name });
+    expect(await web.value("[a, b].map((frame) => frame.contentDocument.body.textContent)")).toEqual([
+      "Rich",
+      "Design",
+    ]);
+  });
+
+  test("a dialog that cuts an action short is reported, with what was left undone", async () => {
+    await web.open(`<select aria-label="Size" onchange="alert('Chosen')"><option>S<option>M</select>
+      <input id="f" aria-label="Wary" onclick="this.onclick = null; this.blur(); alert('Tapped')"><input aria-label="Keys" oninput="alert('Typed')">`);
+    expect(await web.ok("select", { name: "Size", value: "M" })).toMatchObject({
+      verified: false,
+      changes: expect.stringContaining("Chosen"),
+    });
+    await web.ok("dialog", { action: "accept" });
+    expect((await web.send("fill", { name: "Wary", value: "x" })).error).toMatch(
+      /^Nothing was entered.*Tapped/,
+    );
+    await web.ok("dialog", { action: "accept" });
+    expect((await web.ok("keys", { name: "Keys", keys: ["abc"] })).changes).toMatch(
+      /Only 1 of the 3 keys[^]*Typed/,
+    );
+    await web.ok("dialog", { action: "accept" });
+    expect(await web.value("f.value")).toBe("");
   });
 
   test("paste goes to the caret, or to the page's own handler, and fails if neither takes it", async () => {
@@ -338,12 +370,16 @@ describe("an action waits for what it started", () => {
     });
   });
 
-  test("and what comes too late shows in the next reply", async () => {
-    await web.open(
-      `<button onclick="late = new Promise((done) => setTimeout(() => done(this.after('Late')), 700))">Slow</button><button>Idle</button>`,
+  test("and what it did not start shows in the next reply", async () => {
+    const asked = new Promise<ServerResponse>((resolve) =>
+      web.site.route("/news", (_request, response) => resolve(response)),
     );
-    await web.ok("click", { name: "Slow", changes: false });
+    const url = web.site.page(
+      `<button>Idle</button><script>fetch("/news").then(() => document.body.append("Late"))</script>`,
+    );
+    await web.ok("goto", { url, changes: false });
     await web.ok("observe");
+    (await asked).end();
     await web.ok("waitFor", { text: "Late" });
     expect((await web.ok("click", { name: "Idle" })).changes).toBe("+ Late");
   });

@@ -87,6 +87,25 @@ test("a ref stays with a field as messages come and go, and with a row whose sta
   expect((await web.ok("check", { ref: refOf(outline, "Eggs") })).verified).toBe(true);
 });
 
+test("a ref follows its row as a virtual list recycles nodes, and is stale once the row is not made", async () => {
+  const row = `<div style="position:absolute"><span></span> <button>Delete</button></div>`;
+  const { outline } = await web.open(`<div id="pane" style="height:400px;overflow:auto" onscroll="draw()">
+    <div id="list" style="height:30000px;position:relative">${row.repeat(16)}</div></div><script>
+    draw = () => [...list.children].forEach((row, at) => {
+      const index = Math.floor(pane.scrollTop / 30) + at;
+      row.style.top = index * 30 + "px";
+      row.firstChild.textContent = "Row " + index;
+    });
+    draw();
+    onclick = (event) => (clicked = event.target.parentNode.firstChild.textContent)</script>`);
+  const ref = refOf(outline, "Row 10");
+  await web.ok("scroll", { direction: "down", distance: 90, selector: "#pane" });
+  await web.ok("click", { ref });
+  expect(await web.value("clicked")).toBe("Row 10");
+  await web.ok("scroll", { direction: "down", distance: 900, selector: "#pane" });
+  expect((await web.send("click", { ref })).code).toBe("stale_ref");
+});
+
 test("of rows that read the same, a ref never passes to the twin", async () => {
   const { outline } = await web.open(`<ul id="list">${"<li>Milk <button>Delete</button>".repeat(2)}</ul>`);
   const ref = refOf(outline, "Delete");

@@ -67,11 +67,13 @@ export const keys = defineAction({
           hub.passwords.add(strokes.map(({ key }) => key).join(""));
         }
         for (const stroke of strokes) {
-          await screen.press(stroke, inputOptions, deadline);
           pressed++;
+          await screen.press(stroke, inputOptions, deadline);
         }
       }
     });
+    const total = steps.flat().length;
+    if (pressed < total) context.note(`Only ${pressed} of the ${total} keys were sent.`);
     return { ...focused, pressed };
   },
 });

@@ -1,5 +1,5 @@
 /** Controls that are drawn by one element and hold their value in another. */
-import { attribute, boxOf, listOf, matches, microtask, scrolledX, styleOf } from "../builtins.ts";
+import { attribute, bodyOf, boxOf, listOf, matches, microtask, scrolledX, styleOf } from "../builtins.ts";
 import { isDrawn } from "./geometry.ts";
 import { shadowOf } from "./shadows.ts";
 import { closest, encloses, isTag, parentOf, queryDeep } from "./tree.ts";
@@ -79,6 +79,7 @@ export function controlMeantBy(element: Element): Element {
 export function fieldOf(element: Element): Element | undefined {
   const editor = closest(element, codeEditorOf) ?? closest(element, `${editingHosts},textarea,input,select`);
   if (editor) return editor;
+  if (document.designMode === "on") return bodyOf(document) ?? undefined;
   if (isTag(element, "label")) return element.control ?? undefined;
   const inner = queryDeep(textFields, element).filter(isDrawn);
   return inner.every((field) => inner[0] && encloses(inner[0], field)) ? inner[0] : undefined;

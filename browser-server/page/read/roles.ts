@@ -45,6 +45,8 @@ export function controlRole(element: Element): string | undefined {
       return "textbox";
     case "select":
       return (element as HTMLSelectElement).multiple ? "listbox" : "combobox";
+    case "body":
+      return (element as HTMLElement).isContentEditable ? "textbox" : undefined;
     case "canvas":
     case "video":
     case "audio":
