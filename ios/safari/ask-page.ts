@@ -10,7 +10,7 @@ export function askPage(
   deadline: Deadline,
 ): Promise<unknown> {
   const answer = probe.evaluate(expression, deadline).catch((error: unknown) => {
-    if (!(error instanceof AtlError)) throw error;
+    if (!(error instanceof AtlError) || error.code === "device_error") throw error;
   });
   return deadline.atMost(ms, answer);
 }

@@ -74,9 +74,7 @@ export class SafariDevice implements BrowserDevice {
       const { DebugProxy } = await import("./link/debug-proxy.ts");
       return DebugProxy.connect(inspectorUrl, deadline);
     }
-    if (!phone?.simulator) {
-      throw new AtlError("no_device", noInspector, howToGetOne);
-    }
+    if (!phone?.simulator) throw new AtlError("no_device", noInspector, howToGetOne);
     const { Webinspectord } = await import("./link/webinspectord.ts");
     return Webinspectord.connect(await phone.simulator.inspectorSocket(deadline), deadline);
   }

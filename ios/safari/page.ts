@@ -67,9 +67,16 @@ export class SafariPage extends EventEmitter<PageEvents> implements DevicePage {
 
   async stalled(probe: PageProbe, deadline: Deadline): Promise<void> {
     if (!this.profile.phone) return;
-    if (this.inFront) this.#busy = !(await this.dialog(deadline));
-    // A call that is under way takes the screen back from another tab, but never from an app.
-    else if (this.listed.appActive) await this.comeForward(probe, deadline);
+    if (!this.inFront) {
+      // A call that is under way takes the screen back from another tab, but never from an app.
+      if (this.listed.appActive) await this.comeForward(probe, deadline);
+    } else if (!(await this.dialog(deadline)) && !this.#busy) {
+      this.#busy = true;
+      probe.evaluate("0", deadline).then(
+        () => (this.#busy = false),
+        () => undefined,
+      );
+    }
   }
 
   /** Brings the page's app, and then its tab, to the front. */

@@ -1,6 +1,8 @@
 import { once } from "node:events";
 import { createRemoteDebugger } from "appium-remote-debugger";
 import { describe, expect, test } from "vitest";
+import { Deadline } from "../../core/deadline.ts";
+import { Webinspectord } from "../../ios/safari/link/webinspectord.ts";
 import { useIos } from "./use-ios.ts";
 
 let build: { reached: Promise<void>; release(): void };
@@ -81,6 +83,22 @@ describe("tabs in the background", () => {
     expect(await ok("getTitle", { tabId: first.tabId })).toEqual({ title: "Other" });
     expect(phone.ios.phone.touches.some(({ restMs }) => restMs > 0)).toBe(true);
   });
+});
+
+test("a tab that another debugger has is refused, until that lets go", async () => {
+  const deadline = new Deadline(30_000);
+  const other = await Webinspectord.connect(phone.ios.socketPath, deadline);
+  await phone.ios.phone.openUrl(titled("Taken"));
+  await expect.poll(tabs, { timeout: 30_000 }).toContainEqual(expect.objectContaining({ title: "Taken" }));
+  await other.refresh(deadline);
+  await other.attach(other.pages().at(-1)!.id, deadline);
+  await other.refresh(deadline);
+  await tabs();
+  expect(await send("getTitle")).toMatchObject({ error: "Another debugger is attached to this tab." });
+  await other.close();
+  await expect
+    .poll(() => send("getTitle"), { timeout: 30_000 })
+    .toMatchObject({ result: { title: "Taken" } });
 });
 
 describe("when something goes away", () => {

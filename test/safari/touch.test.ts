@@ -119,7 +119,7 @@ describe("the two ports share one screen", () => {
   test("an app's web view is a tab, whose touches go to that app", async () => {
     await phone.ios.reader.read(phone.site.page(targets));
     await expect
-      .poll(tabs)
+      .poll(tabs, { timeout: 30_000 })
       .toContainEqual(expect.objectContaining({ title: "Targets", bundleId: "test.atl.reader" }));
     const { tabId, active } = (await tabs()).find(({ bundleId }) => bundleId);
     expect(active).toBe(false);

@@ -28,7 +28,9 @@ export const createSession = definePortCommand({
   positional: ["name"],
   example: { name: "work" },
   defaultTimeout: 600,
-  support: { ios: "Each session is a simulator of its own, which takes a while to boot." },
+  support: {
+    ios: "Each session is a simulator of its own, which takes a while to boot. With `--wda-url` or `--inspector-url` it is `unsupported`.",
+  },
   run: async ({ port, deadline }, { name, ephemeral }) =>
     describe(await port.createSession(name, ephemeral, deadline), port),
 });

@@ -39,6 +39,9 @@ export const openTab = definePortCommand({
   result: arrival.extend({ tabId: z.string() }),
   positional: ["url"],
   example: { url: "https://example.com", focus: false },
+  support: {
+    ios: "Safari shows every new tab, whatever `focus` is. With only `--inspector-url` it is `unsupported`.",
+  },
   async run({ port, hub, address, deadline }, { url: typed, focus, changes }) {
     const url = typed === undefined ? undefined : openableUrl(typed, hub.settings);
     const session = await port.session(address.session, deadline);
@@ -74,6 +77,7 @@ export const focusTab = definePortCommand({
   result: tabSummary,
   positional: ["tabId"],
   example: { tabId: "t2" },
+  support: { ios: "It goes through Safari's tab overview, so it waits for the runner." },
   async run({ port, address, deadline }) {
     const tab = await port.tab(address, deadline);
     await tab.session.focus(tab, deadline);
@@ -86,6 +90,7 @@ export const closeTab = definePortCommand({
   params: z.object({ tabId: chosenTab.optional() }),
   result: z.object({ closed: z.string().describe("The tab's id."), tabs: tabList }),
   positional: ["tabId"],
+  support: { ios: "For an app's web view it is `unsupported`." },
   async run({ port, hub, address, agent, deadline }) {
     const tab = await port.tab(address, deadline);
     hub.locks.check(tab.id, agent);
