@@ -76,7 +76,8 @@ const routes: Record<string, (call: Call) => Promise<unknown>> = {
   "POST /wda/lock": sameAs("lock"),
   "POST /wda/unlock": sameAs("unlock"),
   "GET /wda/locked": sameAs("isLocked"),
-  "GET /orientation": ({ driver }) => driver.getOrientation(),
+  // webdriverio has no command that tells the two landscapes, or the two portraits, apart.
+  "GET /rotation": async ({ driver }) => ({ z: (await driver.getOrientation()) === "LANDSCAPE" ? 270 : 0 }),
   "POST /orientation": ({ driver, body }) => driver.setOrientation(String(body.orientation)),
   "POST /wda/getPasteboard": sameAs("getClipboard"),
   "POST /wda/setPasteboard": sameAs("setClipboard"),

@@ -26,6 +26,14 @@ async function webKit(settings: Settings): Promise<BrowserDevice> {
   return new WebKitDevice(settings, log);
 }
 
+/** The backend that `atl setup` must have prepared. A device behind a URL needs nothing of this machine. */
+export function localBackend(options: BackendOptions): BackendOptions["backend"] | undefined {
+  const { backend, device, wdaUrl, inspectorUrl, appiumUrl } = options;
+  if (backend === "webkit" && inspectorUrl === undefined) return "webkit";
+  if ((wdaUrl ?? appiumUrl) !== undefined) return undefined;
+  return inspectorUrl === undefined || device !== undefined ? "ios" : undefined;
+}
+
 /** The one place that picks what the two ports drive. Both go on starting in the background. */
 export async function startBackends(options: BackendOptions, settings: Settings): Promise<Backends> {
   const { device, wdaUrl, inspectorUrl, appiumUrl, capabilities } = options;

@@ -4,7 +4,7 @@ import { atlHome } from "../core/server-record.ts";
 import { defaultSettings, type Settings } from "../core/settings.ts";
 import { version } from "../core/version.ts";
 import { backendOption } from "./backend-option.ts";
-import { startBackends, type BackendOptions } from "./backends.ts";
+import { localBackend, startBackends, type BackendOptions } from "./backends.ts";
 import type { RunningServers } from "./servers.ts";
 
 /** A device that will not close is left to its own watchdog. */
@@ -69,7 +69,9 @@ export async function serve(options: ServeOptions): Promise<RunningServers> {
   }
 }
 
-async function serveInForeground(options: ServeOptions): Promise<void> {
+async function serveInForeground(options: ServeOptions & { setup?: boolean }): Promise<void> {
+  const backend = options.setup && localBackend(options);
+  if (backend) await (await import("./commands/setup.ts")).setUp({ backend, tests: false });
   // The handlers stay on: under `npm start`, one Ctrl-C arrives twice.
   const signalled = new Promise((resolve) => {
     for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, resolve);
@@ -130,6 +132,7 @@ export function serveCommand(): Command {
     .option("--native-port <number>", "the native port; 0 takes a free one", portNumber, 9223)
     .option("--host <address>", "the address to listen on; off loopback a token is required", "127.0.0.1")
     .addOption(new Option("--token [token]", "require this token, or a generated one").env("ATL_TOKEN"))
+    .option("--setup", "first install what these options need, as `atl setup` does")
     .option("--grid", "answer as a Selenium Grid relay node");
   return addServeOptions(command).action(serveInForeground);
 }

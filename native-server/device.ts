@@ -100,6 +100,7 @@ export interface Runner {
 
   pressButton(button: HardwareButton, deadline: Deadline): Promise<void>;
   orientation(deadline: Deadline): Promise<Orientation>;
+  /** Fails with `device_error` unless the app in front has turned that way. */
   setOrientation(orientation: Orientation, deadline: Deadline): Promise<void>;
   clipboard(deadline: Deadline): Promise<string>;
   setClipboard(text: string, deadline: Deadline): Promise<void>;

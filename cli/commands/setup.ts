@@ -1,10 +1,11 @@
 import { Command } from "commander";
 import { AtlError } from "../../core/errors.ts";
+import { atlHome } from "../../core/server-record.ts";
 import { backendOption } from "../backend-option.ts";
 
-async function setUp({ backend, tests }: { backend: string; tests: boolean }): Promise<void> {
+export async function setUp({ backend, tests }: { backend: string; tests: boolean }): Promise<void> {
   if (backend === "webkit") return (await import("../../linux/setup.ts")).setUpLinux({ tests });
-  if (!tests) return (await import("../../ios/setup.ts")).setUpMac((line) => console.error(line));
+  if (!tests) return (await import("../../ios/setup.ts")).setUpMac(atlHome(), (line) => console.error(line));
   throw new AtlError(
     "unsupported",
     "The test suite needs WebKitGTK on Linux.",

@@ -8,11 +8,17 @@ import { AtlError } from "../../core/errors.ts";
 import { shorten, tidy } from "../../core/screen/text.ts";
 import { BackgroundProcess } from "../mac/background-process.ts";
 import { claim, isClaimed } from "../mac/claim.ts";
-import { runStep, type Log } from "../mac/start-up.ts";
+import { askXcode, runStep, type Log } from "../mac/start-up.ts";
+import { runTool, ToolFailure } from "../mac/tool.ts";
 import { xcodeProblem, type Xcode } from "../mac/xcode.ts";
 
 const require = createRequire(import.meta.url);
 const manifest = "appium-webdriveragent/package.json";
+
+function projectOptions(): string[] {
+  const project = join(dirname(require.resolve(manifest)), "WebDriverAgent.xcodeproj");
+  return ["-project", project, "-scheme", "WebDriverAgentRunner"];
+}
 
 const buildSeconds = 20 * 60;
 const progressEveryMs = 10_000;
@@ -35,6 +41,15 @@ export class RunnerBuild {
     const products = join(this.folder, "Products");
     const name = (await readdir(products).catch(() => [])).find((file) => file.endsWith(".xctestrun"));
     return name && join(products, name);
+  }
+
+  /** Xcode builds for no simulator until it has the runtime that goes with its SDK, whichever others there are. */
+  async lacksRuntime(): Promise<boolean> {
+    if (await this.#cached()) return false;
+    const listing = await askXcode((deadline) =>
+      runTool("xcodebuild", ["-showdestinations", ...projectOptions()], deadline),
+    ).catch((error: unknown) => (error instanceof ToolFailure ? error.output : ""));
+    return /iOS [\d.]+ is not installed/.test(listing) && !listing.includes("platform:iOS Simulator");
   }
 
   /** For `atl doctor`. It fails if the last build did not finish. */
@@ -90,9 +105,8 @@ export class RunnerBuild {
   }
 
   async #compile(derivedData: string, progress: Log, deadline: Deadline): Promise<void> {
-    const project = join(dirname(require.resolve(manifest)), "WebDriverAgent.xcodeproj");
     const args = [
-      ["build-for-testing", "-project", project, "-scheme", "WebDriverAgentRunner"],
+      ["build-for-testing", ...projectOptions()],
       ["-destination", "generic/platform=iOS Simulator", "-derivedDataPath", derivedData],
       ["GCC_TREAT_WARNINGS_AS_ERRORS=0", "COMPILER_INDEX_STORE_ENABLE=NO"],
     ].flat();

@@ -31,7 +31,11 @@ function theOne(booted: Simulator[]): Simulator | undefined {
 
 /** A runtime that came with a later Xcode may be beyond the selected one. */
 function newestUsable<T extends Model>(models: T[], { sdkVersion }: Xcode): T | undefined {
-  return models.find((model) => compareVersions(model.platformVersion, sdkVersion) <= 0) ?? models[0];
+  const major = parseInt(sdkVersion);
+  const known = models.filter(({ platformVersion }) => parseInt(platformVersion) <= major);
+  const upToSdk = known.find(({ platformVersion }) => compareVersions(platformVersion, sdkVersion) <= 0);
+  // An Xcode's own runtime can be a minor version ahead of its SDK.
+  return upToSdk && parseInt(upToSdk.platformVersion) === major ? upToSdk : (known[0] ?? models[0]);
 }
 
 function named(device: string, simulators: Simulator[], xcode: Xcode): Simulator {

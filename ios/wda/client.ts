@@ -4,7 +4,6 @@ import { AtlError, hasCode, ignoring } from "../../core/errors.ts";
 import type { KeyStroke } from "../../core/screen/keys.ts";
 import type { Box, Dialog, Point, Size } from "../../core/screen/model.ts";
 import type { DialogAnswer, Gesture } from "../../core/screen/screen.ts";
-import { fold } from "../../core/screen/text.ts";
 import type {
   AppState,
   ElementQuery,
@@ -13,6 +12,7 @@ import type {
   Orientation,
   Runner,
 } from "../../native-server/device.ts";
+import { buttonNamed, buttonTo } from "./alert-buttons.ts";
 import { Connection } from "./connection.ts";
 import { asHardwareKey, asText } from "./keys.ts";
 import type { LineOptions } from "./line.ts";
@@ -27,12 +27,15 @@ const element = z.union([
 const size = z.object({ width: z.number(), height: z.number() });
 const box = size.extend({ x: z.number(), y: z.number() });
 
-const orientations: Record<Orientation, string> = {
-  portrait: "PORTRAIT",
-  landscape: "LANDSCAPE",
-  landscapeRight: "UIA_DEVICE_ORIENTATION_LANDSCAPERIGHT",
-  upsideDown: "UIA_DEVICE_ORIENTATION_PORTRAIT_UPSIDEDOWN",
+const orientations: Record<Orientation, { name: string; degrees: number }> = {
+  portrait: { name: "PORTRAIT", degrees: 0 },
+  landscape: { name: "LANDSCAPE", degrees: 270 },
+  landscapeRight: { name: "UIA_DEVICE_ORIENTATION_LANDSCAPERIGHT", degrees: 90 },
+  upsideDown: { name: "UIA_DEVICE_ORIENTATION_PORTRAIT_UPSIDEDOWN", degrees: 180 },
 };
+const motionMs = 250;
+const turnWaitMs = 2000;
+const turnCheckMs = 150;
 
 /** By XCUIApplicationState: unknown, not running, suspended, in the background, in front. */
 const appStates: AppState[] = ["notRunning", "notRunning", "background", "background", "running"];
@@ -71,9 +74,23 @@ export class WdaClient implements Runner {
     this.#connection.reset();
   }
 
-  source(detail: "full" | "cheap", deadline: Deadline): Promise<string> {
+  async source(detail: "full" | "cheap", deadline: Deadline): Promise<string> {
     const excluded = detail === "cheap" ? "&excluded_attributes=visible,accessible" : "";
-    return this.#get(`/source?format=xml${excluded}`, z.string(), deadline);
+    const read = (): Promise<string> => this.#get(`/source?format=xml${excluded}`, z.string(), deadline);
+    try {
+      return await read();
+    } catch (error) {
+      // The runner takes an app that is never idle for a frozen one. Screenshots do not need the app.
+      if (!hasCode(error, "app_frozen") || !(await this.#isMoving(deadline))) throw error;
+      this.#connection.guardAgainstFreeze(false);
+      return read();
+    }
+  }
+
+  async #isMoving(deadline: Deadline): Promise<boolean> {
+    const before = await this.screenshot(deadline);
+    await deadline.pause(motionMs);
+    return !before.equals(await this.screenshot(deadline));
   }
 
   async screenshot(deadline: Deadline): Promise<Buffer> {
@@ -161,14 +178,10 @@ export class WdaClient implements Runner {
 
   async answerAlert({ accept, button, text }: DialogAnswer, deadline: Deadline): Promise<void> {
     const buttons = await this.#get("/wda/alert/buttons", z.array(z.string()), deadline);
-    const name = button === undefined ? undefined : buttons.find((label) => fold(label) === fold(button));
-    if (button !== undefined && name === undefined) {
-      throw new AtlError(
-        "not_found",
-        `The dialog has no button named ${JSON.stringify(button)}.`,
-        `It has: ${buttons.join(", ")}.`,
-      );
-    }
+    const isSheet = async (): Promise<boolean> =>
+      (await this.findElements({ type: "Sheet" }, deadline)).length > 0;
+    const name =
+      button === undefined ? await buttonTo(accept, { buttons, isSheet }) : buttonNamed(button, buttons);
     if (text !== undefined) await this.#input("/alert/text", { value: text }, deadline);
     await this.#input(accept ? "/alert/accept" : "/alert/dismiss", { name }, deadline);
   }
@@ -184,6 +197,7 @@ export class WdaClient implements Runner {
   }
 
   async launchApp(bundleId: string, options: LaunchOptions, deadline: Deadline): Promise<void> {
+    this.#connection.guardAgainstFreeze(true);
     await this.#input("/wda/apps/launch", { bundleId, ...options }, deadline).catch((error: unknown) => {
       if (!(error instanceof AtlError && meansNotInstalled(error))) throw error;
       throw new AtlError(
@@ -212,14 +226,24 @@ export class WdaClient implements Runner {
     return this.#input("/wda/pressButton", { name }, deadline);
   }
 
+  /** `/orientation` would give only portrait or landscape. */
   async orientation(deadline: Deadline): Promise<Orientation> {
-    const reported = await this.#get("/orientation", z.string(), deadline);
+    const { z: degrees } = await this.#get("/rotation", z.object({ z: z.number() }), deadline);
     const names = Object.keys(orientations) as Orientation[];
-    return names.find((name) => orientations[name] === reported) ?? "portrait";
+    return names.find((name) => orientations[name].degrees === degrees) ?? "portrait";
   }
 
-  setOrientation(orientation: Orientation, deadline: Deadline): Promise<void> {
-    return this.#input("/orientation", { orientation: orientations[orientation] }, deadline);
+  /** With its waits off, the runner reports a failure unless the app has turned at once. Asking again is harmless. */
+  async setOrientation(orientation: Orientation, deadline: Deadline): Promise<void> {
+    const endsAt = performance.now() + Math.min(turnWaitMs, deadline.remainingMs / 2);
+    for (;;) {
+      try {
+        return await this.#input("/orientation", { orientation: orientations[orientation].name }, deadline);
+      } catch (error) {
+        if (!hasCode(error, "device_error") || performance.now() > endsAt) throw error;
+        await deadline.pause(turnCheckMs);
+      }
+    }
   }
 
   async clipboard(deadline: Deadline): Promise<string> {

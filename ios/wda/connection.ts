@@ -9,23 +9,22 @@ const settings = {
   // ATL watches the screen itself; some apps never go idle.
   waitForIdleTimeout: 0,
   animationCoolOffTimeout: 0,
-  // Seconds. Without it, a frozen app blocks the runner for good.
-  accessibilityDeadline: 1,
+  // A session that Appium started with an app would otherwise show that app, and not the prompt over it.
+  respectSystemAlerts: true,
   snapshotMaxDepth: maxTreeDepth,
   // Capture as PNG, which is what is sent, so that nothing is converted.
   screenshotQuality: 0,
 };
 
-/** An app that is busy for less than this is waited for, and not called frozen. */
-const frozenAfterMs = 5000;
-const frozenRetryMs = 250;
-const frozenCheckMs = settings.accessibilityDeadline * 1000 + 2 * frozenRetryMs;
+/** How long the runner waits for an app to be idle. With no limit, a frozen app blocks it for good. */
+const frozenAfterSeconds = 5;
 
 /** One session with WebDriverAgent, made on demand and made again when it is lost. */
 export class Connection {
   readonly #line: Line;
   #session?: Promise<void>;
   #configured = false;
+  #guarded = true;
 
   constructor(
     private readonly transport: Transport,
@@ -36,23 +35,23 @@ export class Connection {
 
   /** For requests that change nothing, and so may be asked again. */
   async read(request: WdaRequest, deadline: Deadline): Promise<unknown> {
-    const frozenAt = performance.now() + frozenAfterMs;
-    let reconnected = false;
-    for (;;) {
-      try {
-        return await this.#request(request, "read", deadline);
-      } catch (error) {
-        const patient = performance.now() < frozenAt && deadline.remainingMs > frozenCheckMs;
-        if (hasCode(error, "app_frozen") && patient) await deadline.pause(frozenRetryMs);
-        else if (hasCode(error, "session_lost", "device_lost") && !reconnected) reconnected = true;
-        else throw error;
-      }
+    try {
+      return await this.#request(request, "read", deadline);
+    } catch (error) {
+      if (!hasCode(error, "session_lost", "device_lost")) throw error;
+      return this.#request(request, "read", deadline);
     }
   }
 
   /** Sent once, whatever comes of it. */
   input(path: string, body: Record<string, unknown>, deadline: Deadline): Promise<unknown> {
     return this.#request({ method: "POST", path, body }, "input", deadline);
+  }
+
+  /** Takes effect with the next request. A new session is guarded. */
+  guardAgainstFreeze(guarded: boolean): void {
+    if (guarded !== this.#guarded) this.#configured = false;
+    this.#guarded = guarded;
   }
 
   reset(): void {
@@ -87,13 +86,15 @@ export class Connection {
     });
     await this.#line.answer(this.#session, "read", deadline);
     deadline.check();
-    const configured = this.transport.send({ method: "POST", path: "/appium/settings", body: { settings } });
+    const body = { settings: { ...settings, accessibilityDeadline: this.#guarded ? frozenAfterSeconds : 0 } };
+    const configured = this.transport.send({ method: "POST", path: "/appium/settings", body });
     await this.#line.answer(configured, "read", deadline);
     this.#configured = true;
   }
 
   #dropSession(): void {
     this.#session = undefined;
+    this.#guarded = true;
     this.#configured = false;
   }
 }

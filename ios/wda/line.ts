@@ -8,7 +8,7 @@ export interface LineOptions {
   stuckAfterMs?: number;
 }
 
-/** A read that takes longer is not just waiting out the runner's check for a frozen app. */
+/** A read that was allowed less than this has run out of time, and is no sign of a stuck runner. */
 const slowReadMs = 1500;
 /** Time kept back to reply with a specific error before the deadline's own. */
 const replyMarginMs = 100;

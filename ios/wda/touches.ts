@@ -16,8 +16,12 @@ const panMs = 250;
 /** Half the widest gap between two pinching fingers, in points. */
 const pinchReach = 120;
 
-function pause(duration: number | undefined): object[] {
-  return duration ? [{ type: "pause", duration }] : [];
+/**
+ * A finger that stays put. The runner sends XCTest no event for a W3C `pause`,
+ * so the move after one would begin at once, and only be slower.
+ */
+function stay({ x, y }: Point, duration: number | undefined): object[] {
+  return duration ? [{ type: "pointerMove", duration, x, y }] : [];
 }
 
 /** The body of `POST /actions`: one finger for each stroke. */
@@ -29,9 +33,9 @@ function fingers(...strokes: Stroke[]): { actions: object[] } {
     actions: [
       { type: "pointerMove", duration: 0, x: stroke.from.x, y: stroke.from.y },
       { type: "pointerDown", button: 0 },
-      ...pause(stroke.pressMs),
+      ...stay(stroke.from, stroke.pressMs),
       { type: "pointerMove", duration: Math.round(stroke.durationMs), x: stroke.to.x, y: stroke.to.y },
-      ...pause(stroke.restMs),
+      ...stay(stroke.to, stroke.restMs),
       { type: "pointerUp", button: 0 },
     ],
   }));

@@ -112,7 +112,8 @@ export const openApp = defineCommand({
     foreground.expectRunning(bundleId);
     port.mode = "native";
     forgetShown(screen);
-    if (!changes) await foreground.requireAlive(bundleId, deadline);
+    // The runner reports no failure of XCTest's own, so a launch that came to nothing also succeeds.
+    await foreground.requireAlive(bundleId, deadline);
     const outline = changes ? await firstOutline(screen, deadline) : undefined;
     return { bundleId, mode: "native" as const, state: "running" as const, outline };
   },

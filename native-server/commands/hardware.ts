@@ -36,8 +36,7 @@ export const orientation = defineAction({
         },
       );
     }
-    const now = await runner.orientation(deadline);
-    if (wanted && now.startsWith("landscape") !== wanted.startsWith("landscape")) throw refused;
+    const now = wanted ?? (await runner.orientation(deadline));
     return { orientation: now, ...(await screen.viewport(deadline)) };
   },
 });

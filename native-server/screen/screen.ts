@@ -152,8 +152,10 @@ export class NativeScreen implements Screen {
     return this.#send(options, () => this.#runner.gesture(gesture, deadline));
   }
 
-  press(stroke: KeyStroke, options: InputOptions, deadline: Deadline): Promise<void> {
-    return this.#send(options, () => this.#runner.pressKey(stroke, deadline));
+  async press(stroke: KeyStroke, options: InputOptions, deadline: Deadline): Promise<void> {
+    const isTyped = stroke.modifiers.length === 0 && /^(?:Enter|Backspace|.)$/u.test(stroke.key);
+    if (isTyped) await this.#typing.requireListener(deadline);
+    await this.#send(options, () => this.#runner.pressKey(stroke, deadline));
   }
 
   async focus(node: Reached, options: InputOptions, deadline: Deadline): Promise<void> {

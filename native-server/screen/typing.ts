@@ -5,7 +5,7 @@ import type { Reached, TextEntry } from "../../core/screen/screen.ts";
 import type { Runner } from "../device.ts";
 import { pointIn, type Item } from "../tree/place.ts";
 import { isSliding } from "../tree/tree.ts";
-import type { Watcher } from "./watcher.ts";
+import { keyboardTag, type Watcher } from "./watcher.ts";
 
 const focusWaitMs = 2000;
 /** With a hardware keyboard connected, none comes up on the screen. */
@@ -34,6 +34,17 @@ export class Typing {
     const fields = items.filter(({ description, box }) => description.editable && contains(box, centre));
     const item = fields.findLast(({ tap }) => tap) ?? fields.at(-1);
     return item && { item, handle };
+  }
+
+  /** The runner types, and reports success, even when nothing takes the keys. */
+  async requireListener(deadline: Deadline): Promise<void> {
+    if ((await this.watcher.baseline(deadline)).includes(keyboardTag)) return;
+    if ((await this.runner.focusedElement(deadline)) !== undefined) return;
+    throw new AtlError(
+      "not_actionable",
+      "Nothing has keyboard focus.",
+      "Give a target, or tap a field first.",
+    );
   }
 
   /** Keys go to whatever has focus, so none is sent until this field is known to have it. Gives its handle. */

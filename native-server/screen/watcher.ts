@@ -14,7 +14,7 @@ const lateStartMs = 450;
 const transitionMs = 350;
 const settleCapMs = 2000;
 const pollMs = 150;
-const keyboardTag = "<XCUIElementTypeKeyboard ";
+export const keyboardTag = "<XCUIElementTypeKeyboard ";
 
 /** What a full and a cheap read have in common. A highlighted row is no answer yet, so traits go too. */
 function gist(xml: string): string {

@@ -1,5 +1,6 @@
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test } from "vitest";
 import { Exit } from "../stand-ins/apple/index.ts";
+import { createPhone, instant, startWda } from "../stand-ins/wda/index.ts";
 import { startSite } from "../support/site.ts";
 import { countOf, failure, macForTest, simulatorOf, statusOf } from "./support.ts";
 
@@ -38,6 +39,13 @@ describe("choosing a simulator", () => {
     await atl.stop();
     expect(mac.simulators[2]).toMatchObject({ state: "Booted", runner: undefined });
     expect(mac.running()).toEqual([]);
+  });
+
+  test("takes a runtime a minor version ahead of the SDK before an older or a later iOS", async () => {
+    const versions = ["18.5", "26.3", "27.0"];
+    const simulators = versions.map((ios) => simulatorOf("iPhone 16", ios));
+    const mac = await macForTest({ runtimes: versions, simulators });
+    expect((await mac.atl(["devices"])).stdout).toMatch(/iOS 26.3.*the default/);
   });
 
   test("takes the one booted iPhone, unless ATL made it", async () => {
@@ -124,6 +132,25 @@ describe("a Mac that is not ready", () => {
     mac.runtimes.push("26.2");
     expect(await mac.atl(["setup", "--backend", "ios"])).toMatchObject({ exitCode: 0, stderr: "" });
     expect(countOf(mac, /-downloadPlatform/)).toBe(1);
+  });
+});
+
+describe("serve --setup, which is what npm start runs", () => {
+  test("downloads the runtime that an updated Xcode lacks, though an older one is there", async () => {
+    const mac = await macForTest({ runtimes: ["18.5"], simulators: [simulatorOf("iPhone 16", "18.5")] });
+    expect((await mac.atl(doctor)).stdout).toMatch(/FAIL +iOS runtime: .*iOS 26.2.*\n.*-downloadPlatform/);
+    await (await mac.serve("--setup")).native.ok("observe");
+    expect(mac.runtimes).toEqual(["18.5", "26.2"]);
+  });
+
+  test("needs Xcode only for a simulator of its own", async () => {
+    const [mac, wda] = await Promise.all([macForTest(), startWda(createPhone(instant))]);
+    onTestFinished(() => wda.stop());
+    mac.xcode.problem = "commandLineTools";
+    await expect(mac.serve("--setup")).rejects.toThrow(/Xcode is not installed/);
+    await (await mac.serve("--setup", "--wda-url", wda.url)).native.ok("observe");
+    const throughAppium = await mac.serve("--setup", "--appium-url", wda.url);
+    expect(await statusOf(throughAppium.native)).toMatchObject({ backend: "appium" });
   });
 });
 

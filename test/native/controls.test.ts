@@ -1,6 +1,6 @@
 import { beforeEach, describe, expect, test } from "vitest";
 import { awkward, instant, rect, springboard } from "../stand-ins/wda/index.ts";
-import { useNative } from "../support/native.ts";
+import { backend, useNative } from "../support/native.ts";
 
 const app = useNative();
 const { ok, send, open, outline } = app;
@@ -199,7 +199,47 @@ describe("alerts", () => {
   });
 });
 
+describe("accepting and dismissing", () => {
+  const location = ["Precise: On", "Allow Once", "Allow While Using App", "Don\u2019t Allow"];
+  test.each([
+    { buttons: location, dismiss: "Don\u2019t Allow" },
+    { buttons: ["Delete all my data", "Cancel"], accept: "Delete all my data", dismiss: "Cancel" },
+    { buttons: ["Abbrechen", "Sichern"], accept: "Sichern", dismiss: "Abbrechen" },
+    { buttons: ["OK"], accept: "OK", dismiss: "OK" },
+    { buttons: ["Delete"], sheet: true, accept: "Delete" },
+  ])("never guess among $buttons", async ({ buttons, sheet, ...wanted }) => {
+    await open(controls);
+    for (const action of ["accept", "dismiss"] as const) {
+      let pressed: string | undefined;
+      const onAnswer = (button: string) => void (pressed = button);
+      const alert = app.phone.showAlert({ bundleId: controls, title: "Sure?", buttons, sheet, onAnswer });
+      const reply = await send("dialog", { action, changes: false });
+      app.phone.withdrawAlert(alert);
+      expect(pressed).toBe(wanted[action]);
+      expect(reply).toMatchObject(pressed ? { success: true } : { code: "ambiguous" });
+    }
+  });
+});
+
 describe("apps", () => {
+  test("a key that nothing would take is refused", async () => {
+    await open(controls);
+    expect(await send("press", { key: "Enter" })).toMatchObject({ code: "not_actionable" });
+  });
+
+  test("waits for an app that turns late, and fails if it does not turn", async () => {
+    await open(signUp);
+    app.phone.timing = awkward;
+    expect(await ok("orientation", { orientation: "landscapeRight" })).toMatchObject({ width: 844 });
+    expect(await ok("orientation")).toMatchObject({
+      orientation: backend === "appium" ? "landscape" : "landscapeRight",
+    });
+    await ok("orientation", { orientation: "portrait" });
+    expect(await send("orientation", { orientation: "upsideDown", timeout: 2 })).toMatchObject({
+      code: "value_rejected",
+    });
+  });
+
   test("a running app comes back as it was, and takes arguments only with relaunch", async () => {
     await openPage("Chores");
     expect((await ok("pressButton", { button: "home" })).changes).toContain("icon Controls");

@@ -1,5 +1,5 @@
 import { beforeEach, expect, onTestFinished, test } from "vitest";
-import { instant, startWda } from "../stand-ins/wda/index.ts";
+import { instant, rect, startWda } from "../stand-ins/wda/index.ts";
 import { startAtl } from "../support/atl.ts";
 import { backend, useNative } from "../support/native.ts";
 
@@ -50,8 +50,30 @@ test.each([true, false])("an app that ends as it starts has crashed (changes: %s
 
 test("a frozen app is named as such, and a relaunch ends it", async () => {
   app.phone.frozen.add(controls);
-  expect(await send("observe", { timeout: 2.4 })).toMatchObject({ code: "app_frozen" });
+  expect(await send("observe")).toMatchObject({ code: "app_frozen" });
   expect(await open(controls)).toContain("button Crash");
+});
+
+test("an app that is never idle is read all the same, and the next app is guarded again", async () => {
+  const bundleId = "test.atl.player";
+  let frame = 0;
+  app.phone.install({
+    bundleId,
+    name: "Player",
+    views: () => [{ type: "Button", label: "Pause", rect: rect(20, 100, 80, 44) }],
+    screenshot: async () => Buffer.from([frame++]),
+  });
+  app.phone.neverIdle.add(bundleId);
+  expect(await open(bundleId)).toContain("button Pause");
+  await open(controls);
+  expect(app.wda.settings()).toMatchObject({ accessibilityDeadline: 5, respectSystemAlerts: true });
+});
+
+test("a launch that leaves the earlier app in front is no success", async () => {
+  const bundleId = "test.atl.refused";
+  const cameToFront = () => app.phone.terminate(bundleId).then(() => app.phone.launch(controls));
+  app.phone.install({ bundleId, name: "Refused", views: () => [], cameToFront });
+  expect(await send("openApp", { bundleId })).toMatchObject({ code: "app_crashed", bundleId });
 });
 
 test("a lost session is made again for a read, and input is never sent twice", async () => {

@@ -6,7 +6,7 @@ import { DeviceSet } from "./device-set.ts";
 import { plutil } from "./plutil.ts";
 import { simctl } from "./simctl.ts";
 import type { Hardware, SimulatorSpec } from "./simulator.ts";
-import { buildForTesting, testWithoutBuilding } from "./xcodebuild.ts";
+import { buildForTesting, destinations, testWithoutBuilding } from "./xcodebuild.ts";
 
 export { Exit, type Call } from "./calls.ts";
 export type { Simulator, SimulatorSpec } from "./simulator.ts";
@@ -47,7 +47,8 @@ export async function startMac({
     xcodebuild: partOfXcode((call) => {
       const [action] = call.args;
       if (action === "-version") return `Xcode ${xcode.version}\nBuild version ${xcode.build}\n`;
-      if (action === "build-for-testing") return buildForTesting(call, xcode.version);
+      if (action === "-showdestinations") return destinations(xcode.version, devices);
+      if (action === "build-for-testing") return buildForTesting(call, xcode.version, devices);
       if (action === "test-without-building") return testWithoutBuilding(call, devices);
       if (call.line === "xcodebuild -downloadPlatform iOS") return void runtimes.push(xcode.version);
       throw new Exit(64, `xcodebuild: error: invalid option '${action}'`);

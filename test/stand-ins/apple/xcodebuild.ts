@@ -12,7 +12,19 @@ async function mustExist(path: string | undefined, code: number) {
   });
 }
 
-export async function buildForTesting(call: Call, sdk: string) {
+/** Xcode offers no simulator at all until it has the runtime of its own SDK. */
+export function destinations(sdk: string, { runtimes }: DeviceSet) {
+  return runtimes.includes(sdk)
+    ? "Available destinations:\n{ platform:iOS Simulator, name:Any iOS Simulator Device }\n"
+    : `Ineligible destinations:\n{ platform:iOS, name:Any iOS Device, error:iOS ${sdk} is not installed. }\n`;
+}
+
+export async function buildForTesting(call: Call, sdk: string, devices: DeviceSet) {
+  if (!devices.runtimes.includes(sdk)) {
+    const lead =
+      "xcodebuild: error: Unable to find a destination matching the provided destination specifier:";
+    throw new Exit(70, `${lead}\n${destinations(sdk, devices)}`);
+  }
   await mustExist(
     join(call.option("-project")!, `xcshareddata/xcschemes/${call.option("-scheme")}.xcscheme`),
     66,

@@ -15,12 +15,18 @@ function fingerOf(source: any) {
   }
   const from: Point = { x: first.x, y: first.y };
   const finger = { from, to: from, holdMs: 0, durationMs: 0, restMs: 0, count: 0 };
+  // A pause is no event: it stretches the move that follows it, or else delays the lift.
+  let pausedMs = 0;
+  const stay = (ms: number) => (finger[finger.to === from ? "holdMs" : "restMs"] += ms);
   for (const { type, x, y, duration = 0 } of rest) {
     if (type === "pointerDown") finger.count++;
-    if (type === "pause") finger[finger.to === from ? "holdMs" : "restMs"] += duration;
-    if (type === "pointerMove")
-      Object.assign(finger, { to: { x, y }, durationMs: finger.durationMs + duration });
+    if (type === "pause") pausedMs += duration;
+    if (type !== "pointerMove") continue;
+    if (x === finger.to.x && y === finger.to.y) stay(pausedMs + duration);
+    else Object.assign(finger, { to: { x, y }, durationMs: finger.durationMs + pausedMs + duration });
+    pausedMs = 0;
   }
+  stay(pausedMs);
   if (finger.count === 0 || rest.at(-1)?.type !== "pointerUp")
     throw new WdaError("unknown error", "A finger must go down, and then up");
   return finger;

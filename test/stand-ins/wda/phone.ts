@@ -18,6 +18,8 @@ export class Phone {
   readonly running = new Set<string>();
   /** Apps whose main thread is blocked. */
   readonly frozen = new Set<string>();
+  /** Apps that answer, but whose main thread always has work. */
+  readonly neverIdle = new Set<string>();
   readonly touches: Touch[] = [];
   readonly hardwareKeys: { key: string; modifierFlags: number }[] = [];
   readonly alerts: Alert[] = [];
@@ -201,12 +203,8 @@ export class Phone {
   async type(text: string) {
     const field = this.focused;
     if (!field) {
-      if (!this.active.type)
-        throw new WdaError(
-          "invalid element state",
-          `Neither element nor any descendant has keyboard focus to type "${text}"`,
-        );
-      await this.active.type(text);
+      // With nothing to take them, keys are lost without an error.
+      await this.active.type?.(text);
       return;
     }
     // Keys that come while the keyboard is still rising are lost.

@@ -17,10 +17,15 @@ export interface Call {
   parts: string[];
 }
 
-/** Like XCTest, it waits for good on a frozen app unless `accessibilityDeadline` is set. */
+/**
+ * Like XCTest, it waits for good on a frozen app unless `accessibilityDeadline` is set, and then it also
+ * gives up on one that is merely never idle. To keep tests short, it waits a tenth of that time.
+ */
 async function snapshot({ phone, settings }: Call) {
-  const frozen = () => phone.frozen.has(phone.active.bundleId);
-  const givesUpAt = performance.now() + (settings.accessibilityDeadline * 1000 || Infinity);
+  const { accessibilityDeadline: seconds } = settings;
+  const frozen = () =>
+    phone.frozen.has(phone.active.bundleId) || (seconds > 0 && phone.neverIdle.has(phone.active.bundleId));
+  const givesUpAt = performance.now() + (seconds * 100 || Infinity);
   while (frozen() && performance.now() < givesUpAt) await delay(20, undefined, { ref: false });
   if (!frozen()) return phone.tree();
   throw new WdaError(
@@ -96,6 +101,23 @@ async function setValue(call: Call) {
   const { adjust } = await viewOf(call);
   if (!adjust) await focus(call);
   await (adjust ? adjust(text) : call.phone.type(text));
+}
+
+const degrees: Record<string, number> = {
+  PORTRAIT: 0,
+  LANDSCAPE: 270,
+  UIA_DEVICE_ORIENTATION_LANDSCAPERIGHT: 90,
+  UIA_DEVICE_ORIENTATION_PORTRAIT_UPSIDEDOWN: 180,
+};
+
+/** The app follows the device a little later, and never upside down. Only the cool-off waits for that. */
+async function turn({ phone, body: { orientation }, settings }: Call) {
+  const { lateMs } = phone.timing;
+  if (degrees[orientation] !== 180 && phone.orientation !== orientation) {
+    const turned = delay(lateMs).then(() => phone.rotate(orientation));
+    if (lateMs === 0 || settings.animationCoolOffTimeout > 0) await turned;
+  }
+  if (phone.orientation !== orientation) throw new WdaError("unknown error", "Unable To Rotate Device");
 }
 
 function stateOf({ phone, body }: Call) {
@@ -189,8 +211,9 @@ export const openRoutes: Record<string, (call: Call) => unknown> = {
   "POST /wda/setPasteboard": ({ phone, body }) =>
     void (phone.clipboard = Buffer.from(body.content, "base64").toString()),
   "POST /wda/getPasteboard": ({ phone }) => Buffer.from(phone.clipboard).toString("base64"),
-  "GET /orientation": ({ phone }) => phone.orientation,
-  "POST /orientation": ({ phone, body }) => phone.rotate(body.orientation),
+  "GET /orientation": ({ phone }) => (phone.orientation.includes("LANDSCAPE") ? "LANDSCAPE" : "PORTRAIT"),
+  "GET /rotation": ({ phone }) => ({ x: 0, y: 0, z: degrees[phone.orientation] }),
+  "POST /orientation": turn,
   "GET /alert/text": (call) => [alertOf(call).title, alertOf(call).message].filter(Boolean).join("\n"),
   "POST /alert/accept": (call) => answer(call, true),
   "POST /alert/dismiss": (call) => answer(call, false),

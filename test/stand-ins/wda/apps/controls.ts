@@ -77,7 +77,7 @@ export class Controls extends TableApp {
         "Locate",
         ask({
           title: "Allow \u201cControls\u201d to use your location?",
-          buttons: ["Don\u2019t Allow", "Allow"],
+          buttons: ["Precise: On", "Allow Once", "Allow While Using App", "Don\u2019t Allow"],
         }),
       ),
       words(`Last: ${state.last}`),

@@ -133,13 +133,8 @@ export const picker = (label: string, wheels: Wheel[]): Row => ({
       traits: "Adjustable",
       rect: rect((at * width) / wheels.length, y, width / wheels.length, 120),
       adjust(value) {
-        if (!wheel.options.includes(value)) {
-          throw new WdaError(
-            "unknown error",
-            `Requested adjust to value '${value}' which is not one of the possible values ${wheel.options.join(", ")} for the picker wheel`,
-          );
-        }
-        wheel.value = value;
+        // XCTest records a failure for any other value, and the runner only logs those.
+        if (wheel.options.includes(value)) wheel.value = value;
       },
     })),
   }),
