@@ -3,7 +3,7 @@ import { shorten } from "../../core/screen/text.ts";
 import { globalEval, isArray, listOf } from "./builtins.ts";
 import { Failure } from "./failure.ts";
 import { lent } from "./lent.ts";
-import type { Evaluated } from "./protocol.ts";
+import type { Evaluated, Eventually } from "./protocol.ts";
 import { mention } from "./read/describe.ts";
 import { elementOf } from "./refs/registry.ts";
 import { isQuiet } from "./settle/action.ts";
@@ -67,7 +67,7 @@ function thrown(error: unknown): Failure {
   );
 }
 
-export function evaluate(script: string): Evaluated | Promise<Evaluated> {
+export function evaluate(script: string): Eventually<Evaluated> {
   const finish = (value: unknown): Evaluated => ({ value: portable(value, []), quiet: isQuiet() });
   // Not a function that the script only mentions or assigns.
   const start = script.replace(/^(?:\s|\/\/.*|\/\*[^]*?\*\/)+/, "");

@@ -87,6 +87,9 @@ export interface LaidRuler {
   places: number;
 }
 
+/** A promise costs a second round trip, so these calls give one only when they must. */
+export type Eventually<T> = T | Promise<T>;
+
 export interface PageApi {
   /** Null when `knownVersion` still holds. */
   read(query: FrameQuery, knownVersion?: string): FrameReading | null;
@@ -110,7 +113,7 @@ export interface PageApi {
   introduce(token: string): void;
   frameToken(key: string): Promise<string | null>;
 
-  reach(key: string): Promise<RefNode & { tap: Point }>;
+  reach(key: string): Eventually<RefNode & { tap: Point }>;
   /** Brings a point of a child frame under a finger, and gives the frame's place then. */
   reachInFrame(key: string, point: Point): FrameSlot;
   expectInput(sort: InputSort, key?: string): void;
@@ -127,7 +130,7 @@ export interface PageApi {
   /** Whether a person would tap the element before typing into it. */
   needsTap(key: string): boolean;
   focus(key: string): void;
-  enter(key: string, text: string, replace: boolean): Promise<string | null>;
+  enter(key: string, text: string, replace: boolean): Eventually<string | null>;
   /** Whether the page handled the paste itself. */
   paste(key: string | null, text: string, files: SentFile[]): boolean;
   upload(key: string | null, files: SentFile[]): "input" | "drop";
@@ -135,7 +138,7 @@ export interface PageApi {
   scroll(request: Scrolling): Point;
 
   /** `quiet`: the script touched nothing, so there is nothing to wait for. */
-  evaluate(script: string): Evaluated | Promise<Evaluated>;
+  evaluate(script: string): Eventually<Evaluated>;
   /** Calls a function, given as source, with an element (the root, for null), an argument and some helpers. */
   apply(key: string | null, source: string, argument: unknown): unknown;
   /** Waits for what the action started; in a `fresh` document, for what its loading started. */

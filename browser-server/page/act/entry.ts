@@ -2,10 +2,11 @@ import { attribute, focusWindow, nextTask } from "../builtins.ts";
 import { activeElement, closest, encloses, isTag } from "../dom/tree.ts";
 import { codeEditorOf, fieldOf, selectBehind } from "../dom/widgets.ts";
 import { Failure } from "../failure.ts";
+import type { Eventually } from "../protocol.ts";
 import { isPicker, takesText, valueOf } from "../read/state.ts";
 import { elementOf } from "../refs/registry.ts";
 import { chooseIn, setValue } from "./choose.ts";
-import { edit, insertText, press, sendKey, sendPaste } from "./keyboard.ts";
+import { edit, insertText, press, sendKey, sendPaste, withLineBreaksFor } from "./keyboard.ts";
 import { focusable } from "./pointer.ts";
 
 /** Longer text is inserted at once, not key by key. */
@@ -42,7 +43,7 @@ function placeCaret(field: Element, replace: boolean): void {
   else getSelection()?.modify("move", "forward", "documentboundary");
 }
 
-async function slide(slider: Element, text: string): Promise<void> {
+async function slide(slider: Element, text: string): Promise<string | null> {
   const gap = (): number => Number(text) - Number(attribute(slider, "aria-valuenow"));
   focusOn(slider);
   for (let step = 0, before = Infinity; step < maxSliderSteps && gap() && Math.abs(gap()) < before; step++) {
@@ -50,47 +51,50 @@ async function slide(slider: Element, text: string): Promise<void> {
     press({ key: gap() > 0 ? "ArrowRight" : "ArrowLeft", modifiers: [] });
     await nextTask();
   }
+  return gap() === 0 ? attribute(slider, "aria-valuetext") : null;
 }
 
 /** Rich editors make their own paragraphs from a paste, and may throw away those that the browser makes. */
-async function takesAsPaste(field: Element, text: string): Promise<boolean> {
-  if (isTag(field, "textarea")) return false;
-  const before = valueOf(field, "textbox");
-  if (sendPaste(field, text)) return false;
+async function takesAsPaste(editor: Element, text: string): Promise<boolean> {
+  const before = valueOf(editor, "textbox");
+  if (sendPaste(editor, text)) return false;
   await nextTask();
-  return valueOf(field, "textbox") !== before;
+  return valueOf(editor, "textbox") !== before;
 }
 
-async function insert(field: Element, text: string, replace: boolean): Promise<void> {
-  // A one-line field would take a line break for Enter, and submit its form.
-  const characters = isTag(field, "input") ? text.replace(/\r?\n/g, " ") : text.replace(/\r\n/g, "\n");
-  if (characters.includes("\n") && (await takesAsPaste(field, characters))) return;
-  if (!replace && characters.length <= maxTypedLength) {
-    for (const key of characters) {
-      if (key === "\n" || key === "\t") edit("insertText", key);
-      else press({ key, modifiers: [] });
-      await nextTask();
-    }
-    return;
+async function typeOut(text: string): Promise<null> {
+  for (const key of text) {
+    if (key === "\n" || key === "\t") edit("insertText", key);
+    else press({ key, modifiers: [] });
+    await nextTask();
   }
+  return null;
+}
+
+function insert(field: Element, text: string, replace: boolean): Eventually<null> {
+  if (!replace && text.length <= maxTypedLength) return typeOut(text);
   // Pages that filter as one types often listen for keys alone.
   const stroke = { key: "Unidentified", modifiers: [] };
   sendKey("keydown", stroke);
-  if (characters) insertText(field, characters);
-  else if (replace) edit("delete");
+  if (text) insertText(field, text);
+  else edit("delete");
   sendKey("keyup", stroke);
+  return null;
+}
+
+async function insertInEditor(editor: Element, text: string, replace: boolean): Promise<null> {
+  // Rich editors learn of the selection from an event.
+  await nextTask();
+  return text.includes("\n") && (await takesAsPaste(editor, text)) ? null : insert(editor, text, replace);
 }
 
 /** Gives what the control should then read, where that is not the text itself. */
-export async function enter(key: string, text: string, replace: boolean): Promise<string | null> {
+export function enter(key: string, text: string, replace: boolean): Eventually<string | null> {
   const element = elementOf(key);
   const chosen = selectBehind(element) ? chooseIn(element, [text]) : null;
   if (chosen !== null) return chosen;
   const field = fieldOf(element);
-  if (!field && attribute(element, "aria-valuenow") !== null) {
-    await slide(element, text);
-    return attribute(element, "aria-valuenow") === text ? attribute(element, "aria-valuetext") : null;
-  }
+  if (!field && attribute(element, "aria-valuenow") !== null) return slide(element, text);
   if (!field || !takesText(field)) {
     throw new Failure(
       "not_actionable",
@@ -116,8 +120,6 @@ export async function enter(key: string, text: string, replace: boolean): Promis
     return null;
   }
   placeCaret(field, replace);
-  // Rich editors learn of the selection from an event.
-  if (!isTag(field, "input") && !isTag(field, "textarea")) await nextTask();
-  await insert(field, text, replace);
-  return null;
+  const isPlain = isTag(field, "input") || isTag(field, "textarea");
+  return (isPlain ? insert : insertInEditor)(field, withLineBreaksFor(field, text), replace);
 }

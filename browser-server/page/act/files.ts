@@ -7,7 +7,7 @@ import { takesText } from "../read/state.ts";
 import { elementOf } from "../refs/registry.ts";
 import { announceValue } from "./choose.ts";
 import { focusOn } from "./entry.ts";
-import { insertText, sendPaste } from "./keyboard.ts";
+import { insertText, sendPaste, withLineBreaksFor } from "./keyboard.ts";
 import { eventAt, sendDrag } from "./pointer.ts";
 
 const fileInputs = "input[type=file]";
@@ -121,7 +121,6 @@ export function paste(key: string | null, text: string, files: SentFile[]): bool
   const focused = activeElement() ?? document.documentElement;
   const target = key === null || takesText(focused) ? focused : elementOf(key);
   if (!sendPaste(target, text, transferOf(files))) return true;
-  if (text && takesText(target))
-    insertText(target, text.replace(/\r?\n/g, isTag(target, "input") ? " " : "\n"));
+  if (text && takesText(target)) insertText(target, withLineBreaksFor(target, text));
   return false;
 }

@@ -91,6 +91,11 @@ export function edit(command: string, text?: string): void {
   document.execCommand(command, false, text);
 }
 
+/** A one-line field would take a line break for Enter, and submit its form. */
+export function withLineBreaksFor(field: Element, text: string): string {
+  return text.replace(/\r\n?|\n/g, isTag(field, "input") ? " " : "\n");
+}
+
 /** WebKit inserts line by line, and lays the page out again for each. */
 const mostLinesTyped = 30;
 

@@ -12,7 +12,7 @@ import { scrollerAround } from "../dom/scrollers.ts";
 import { activeElement, closest, encloses } from "../dom/tree.ts";
 import { faceOf } from "../dom/widgets.ts";
 import { Failure } from "../failure.ts";
-import type { FrameSlot } from "../protocol.ts";
+import type { Eventually, FrameSlot } from "../protocol.ts";
 import { isHidden, mention, tapPointOf } from "../read/describe.ts";
 import { slotOf } from "../read/frames.ts";
 import { describeKey } from "../read/lookup.ts";
@@ -108,21 +108,34 @@ function isMoving(element: Element): boolean {
   });
 }
 
-export async function reach(key: string): Promise<RefNode & { tap: Point }> {
-  for (const end = now() + longestMoveMs; isMoving(elementOf(key)) && now() < end;) await nextFrame();
-  let element = elementOf(key);
+type Reached = RefNode & { tap: Point };
+
+function pointInView(element: Element): Point | null {
   if (isHidden(element))
     throw new Failure("not_actionable", "is hidden", "Open the menu, tab or section that holds it.");
-  let tap = isWhollyShown(faceOf(element)) ? pointFor(element) : null;
-  if (!tap) {
-    // Scroll handlers run in the next frame, and may move things or make rows anew.
-    if (await scrollOrUncover(element)) await nextFrame();
-    element = elementOf(key);
-    tap = pointFor(element);
-  }
-  if (!tap) throw covered(element, centreOf(extentOf(faceOf(element))));
+  return isWhollyShown(faceOf(element)) ? pointFor(element) : null;
+}
+
+function reachedAt(key: string, tap: Point): Reached {
   noteActionOn(key);
   return { ...describeKey(key, null), tap };
+}
+
+async function waitAndScroll(key: string): Promise<Reached> {
+  for (const end = now() + longestMoveMs; isMoving(elementOf(key)) && now() < end;) await nextFrame();
+  const shown = pointInView(elementOf(key));
+  // Scroll handlers run in the next frame, and may move things or make rows anew.
+  if (!shown && (await scrollOrUncover(elementOf(key)))) await nextFrame();
+  const element = elementOf(key);
+  const tap = shown ?? pointFor(element);
+  if (!tap) throw covered(element, centreOf(extentOf(faceOf(element))));
+  return reachedAt(key, tap);
+}
+
+export function reach(key: string): Eventually<Reached> {
+  const element = elementOf(key);
+  const tap = isMoving(element) ? null : pointInView(element);
+  return tap ? reachedAt(key, tap) : waitAndScroll(key);
 }
 
 export function reachInFrame(key: string, inner: Point): FrameSlot {
