@@ -57,8 +57,8 @@ GLib.setenv("DISPLAY", `:${display}`, true);
 Gtk.init(null);
 Object.assign(Gtk.Settings.get_default(), { gtk_double_click_time: 0, gtk_cursor_blink: false });
 
-// The first WebKit object starts the inspector's server and looks for OpenGL drivers. The web processes
-// must not learn the server's address, and need the drivers, which would only cost this one time and memory.
+// The first WebKit object starts the inspector's server and looks for OpenGL drivers, which only the web
+// processes need. While the server's variable is set, WebKit lets their sandbox share this one's network.
 GLib.setenv(driverList, "", true);
 new WebKit.Settings({});
 for (const name of [driverList, "WEBKIT_INSPECTOR_SERVER"]) GLib.unsetenv(name);

@@ -38,7 +38,7 @@ describe("the browser", () => {
     const canSandbox =
       spawnSync("bwrap", "--unshare-all --ro-bind / / --proc /proc true".split(" ")).status === 0;
     const [page, own] = await Promise.all(
-      [pidOf("WebKitWebProcess"), "self"].map((pid) => readlink(`/proc/${pid}/ns/mnt`)),
+      [pidOf("WebKitWebProcess"), "self"].map((pid) => readlink(`/proc/${pid}/ns/net`)),
     );
     expect(page !== own).toBe(canSandbox);
     expect(browser.atl.output().includes("sandbox is off")).toBe(!canSandbox);
@@ -51,13 +51,12 @@ describe("the browser", () => {
     expect(await text(socket)).toContain("Authorization required");
   });
 
-  test("takes no second caller on its inspector's port, and keeps the address from pages", async () => {
+  test("takes no second caller on its inspector's port", async () => {
     await open("<p>Curious");
     const [host, port] = environmentOf(pidOf("gjs")).WEBKIT_INSPECTOR_SERVER!.split(":");
     await expect(once(connect(Number(port), host!), "connect")).rejects.toMatchObject({
       code: "ECONNREFUSED",
     });
-    expect(environmentOf(pidOf("WebKitWebProcess"))).not.toHaveProperty("WEBKIT_INSPECTOR_SERVER");
   });
 });
 
