@@ -9,8 +9,13 @@ function thrownBy({ result }: Evaluated): AtlError {
 }
 
 /** The JSON value of an expression, awaited: one round trip for a primitive, and two for all else. */
-export async function evaluateOn(target: Target, params: ParamsOf<"Runtime.evaluate">): Promise<unknown> {
+export async function evaluateOn(
+  target: Target,
+  params: ParamsOf<"Runtime.evaluate">,
+  onBegun?: () => void,
+): Promise<unknown> {
   let outcome = await target.send("Runtime.evaluate", params);
+  onBegun?.();
   const { objectId, className } = outcome.result;
   if (objectId !== undefined) {
     const value = outcome.wasThrown

@@ -12,6 +12,9 @@ export class DocumentGone extends AtlError {
   }
 }
 
+/** The top document went away before it had begun on a script, so the script did not set that off. */
+export class GoneBeforeScript extends DocumentGone {}
+
 export interface Reply {
   id: number;
   result?: unknown;

@@ -40,6 +40,8 @@ export type InputSort = "blank" | "tap" | "doubleTap" | "rightTap" | "hover" | "
 
 export interface Receipt {
   received: boolean;
+  /** The document that awaited the input has gone, so `received` is a guess. */
+  departed?: true;
   /** What the tap would have hit in place of its target. It was kept from the page. */
   intercepted?: string;
   /** After a mouse's drag-and-drop, WebKit takes the button to be down still, and drops the next `pointerdown`. */

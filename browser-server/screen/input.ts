@@ -4,7 +4,7 @@ import type { KeyStroke } from "../../core/screen/keys.ts";
 import type { Point } from "../../core/screen/model.ts";
 import type { Gesture, InputKind, InputOptions, TapOptions } from "../../core/screen/screen.ts";
 import type { InputRequest, RealInput, TouchedPage } from "../device.ts";
-import { DocumentGone } from "../inspector/target.ts";
+import { DocumentGone, GoneBeforeScript } from "../inspector/target.ts";
 import type { InputSort, PageApi, Receipt } from "../page/protocol.ts";
 import type { Tab } from "../tabs/tab.ts";
 import type { Method, PageFrame, Returned } from "./page-frame.ts";
@@ -39,7 +39,10 @@ export class Input {
   ): Promise<Returned<M> | undefined> {
     deadline.acting();
     this.parts.performer.used ??= "dom";
-    return frame.call(method, args, deadline).catch(ignoringDeparture);
+    return frame.call(method, args, deadline).catch((error: unknown) => {
+      if (error instanceof GoneBeforeScript) throw error;
+      return ignoringDeparture(error);
+    });
   }
 
   async tap(point: Point, options: TapOptions, deadline: Deadline): Promise<void> {
@@ -113,7 +116,8 @@ export class Input {
     const { tab } = this;
     const isHover = request.type === "hover";
     await frame.call("expectInput", expected, deadline);
-    let receipt: Receipt = { received: true };
+    const wasLeaving = tab.navigation.phase === "requesting";
+    let receipt: Receipt = { received: true, departed: true };
     const received = async (): Promise<void> => {
       const heard = frame.call("receipt", [isHover ? hoverReceiptMs : receiptMs], deadline);
       receipt = (await heard.catch(ignoringDeparture)) ?? receipt;
@@ -121,6 +125,8 @@ export class Input {
     const page = touched(tab, frame, deadline);
     this.parts.performer.used = "real";
     await tab.guard((tab.page.input as RealInput).send(request, received, page, deadline), deadline);
+    // A page that goes is taken to have got the input, unless it was going anyway.
+    if (receipt.departed && !isHover && wasLeaving) throw new DocumentGone();
     // A frame that cannot be read takes input without a word.
     const isUnheard = async (): Promise<boolean> => {
       const point = "point" in request ? request.point : undefined;

@@ -27,6 +27,7 @@ import type {
   TapOptions,
   TextEntry,
 } from "../../core/screen/screen.ts";
+import { GoneBeforeScript } from "../inspector/target.ts";
 import type { PageApi, SentFile } from "../page/protocol.ts";
 import type { Tab } from "../tabs/tab.ts";
 import { Input } from "./input.ts";
@@ -218,7 +219,7 @@ export class WebScreen implements Screen {
     const { value, quiet } = await this.#top.call("evaluate", [script], deadline).catch((error: unknown) => {
       if (hasCode(error, "script_error"))
         throw new AtlError(error.code, this.tab.session.hub.passwords.hideIn(error.message), error.hint);
-      if (!hasCode(error, "stale_ref")) throw error;
+      if (!hasCode(error, "stale_ref") || error instanceof GoneBeforeScript) throw error;
       this.tab.note("The page navigated before the script gave its value.");
       return { value: null, quiet: false };
     });

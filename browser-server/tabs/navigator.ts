@@ -1,6 +1,7 @@
 import type { Deadline } from "../../core/deadline.ts";
 import { AtlError } from "../../core/errors.ts";
 import { DocumentGone } from "../inspector/target.ts";
+import { ArrivalWatch } from "./arrival-watch.ts";
 import { loadFailed, shownUrl } from "./failures.ts";
 import type { NavigationTracker } from "./navigation-tracker.ts";
 import type { Tab } from "./tab.ts";
@@ -11,6 +12,8 @@ export type Destination = URL | "back" | "forward" | "reload";
 const patienceMs = { requesting: 10_000, parsing: 10_000, loading: 2000 };
 /** A page that goes on redirecting or reloading itself is taken as it is after this many documents. */
 const mostDocuments = 10;
+/** A page's own navigation can cancel the one that is leaving it. */
+const mostAttempts = 3;
 /** How long a script's navigation may take to show any sign of itself. */
 const firstSignMs = 3000;
 
@@ -66,6 +69,16 @@ export class Navigator {
 
   /** With `replace`, a script's navigation adds nothing to the history: Safari lets a script close a tab that has none. */
   async go(to: Destination, replace: boolean, deadline: Deadline): Promise<void> {
+    if (!(to instanceof URL) || !/^https?:$/.test(to.protocol)) return this.#goOnce(to, replace, deadline);
+    for (let attempt = 0; attempt < mostAttempts; attempt++) {
+      const watch = new ArrivalWatch(this.tab, to);
+      await this.#goOnce(to, replace, deadline).finally(() => watch.stop());
+      if (!watch.displaced) return;
+    }
+    throw loadFailed(to.href, "the page that is open keeps navigating elsewhere first");
+  }
+
+  async #goOnce(to: Destination, replace: boolean, deadline: Deadline): Promise<void> {
     const { tab } = this;
     const { navigation } = tab;
     const { documents } = navigation;

@@ -7,7 +7,7 @@ import { extensions } from "../extensions.ts";
 import { evaluateOn } from "../inspector/evaluate.ts";
 import type { Frame } from "../inspector/frames.ts";
 import type { Method, ParamsOf, ProtocolEvents, ResultOf } from "../inspector/protocol.ts";
-import { DocumentGone, type Target } from "../inspector/target.ts";
+import { DocumentGone, GoneBeforeScript, type Target } from "../inspector/target.ts";
 import { Activity } from "./activity.ts";
 import { Attachment } from "./attachment.ts";
 import { dialogOpen, tabClosed } from "./failures.ts";
@@ -136,14 +136,21 @@ export class Tab extends EventEmitter<TabEvents> {
     const frame = options.frame?.parentId === undefined ? undefined : options.frame;
     if (frame && !this.#isLive(frame)) throw new DocumentGone();
     const params = { expression, contextId: frame?.contextId, emulateUserGesture: options.userGesture };
+    let begun = false;
     const value = new Promise((resolve, reject) => {
       // WebKit never answers for a promise whose document has gone.
       this.#evaluating.set(reject, frame);
-      void evaluateOn(target, params)
+      void evaluateOn(target, params, () => (begun = true))
         .then(resolve, reject)
         .finally(() => this.#evaluating.delete(reject));
     });
-    return this.guard(value, deadline);
+    return this.guard(
+      value.catch((error: unknown) => {
+        // A script can remove its own frame at once, but the top document only after it has returned.
+        throw error instanceof DocumentGone && !begun && !frame ? new GoneBeforeScript() : error;
+      }),
+      deadline,
+    );
   }
 
   /** Bounds any wait on this page, failing as `send` does. */

@@ -29,7 +29,8 @@ export async function closeTab(
   } else if (outcome !== true && (await current(tab, profile, deadline))) {
     return closeSilentTab(tab, profile, deadline);
   }
-  await gone(tab, profile, deadline);
+  // A page that keeps reloading loses both the call and the title.
+  if (!(await goes(tab, profile, deadline))) await closeSilentTab(tab, profile, deadline);
 }
 
 /** For a tab that runs no script. Its card is closed only if no other card could be its own. */
@@ -49,7 +50,8 @@ export async function closeSilentTab(
     );
   }
   await closeCard(fits, profile, deadline);
-  await gone(tab, profile, deadline);
+  if (!(await goes(tab, profile, deadline)))
+    throw new AtlError("device_error", "Safari did not close the tab.", "Close it on the native port.");
 }
 
 function overviewOf(profile: SafariProfile): TabOverview {
@@ -76,7 +78,6 @@ async function current(
   return profile.tabs().find((tab) => tab.id === id);
 }
 
-async function gone(tab: ListedPage, profile: SafariProfile, deadline: Deadline): Promise<void> {
-  if (await poll(closeMs, deadline, async () => !(await current(tab, profile, deadline)))) return;
-  throw new AtlError("device_error", "Safari did not close the tab.", "Close it on the native port.");
+async function goes(tab: ListedPage, profile: SafariProfile, deadline: Deadline): Promise<boolean> {
+  return Boolean(await poll(closeMs, deadline, async () => !(await current(tab, profile, deadline))));
 }

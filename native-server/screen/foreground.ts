@@ -27,13 +27,18 @@ export class Foreground {
     [this.#watched, this.#crashed] = [bundleId, undefined];
   }
 
-  /** Fails with `app_crashed`, once, if the home screen is in front because the app has ended. */
+  /** Fails with `app_crashed`, once, if the app that was in front has ended. */
   async noteInFront(bundleId: string, deadline: Deadline): Promise<void> {
     const watched = this.#watched;
     const changed = bundleId !== this.bundleId;
     this.bundleId = bundleId;
     if (changed) this.events.emit("app-changed", { bundleId });
-    if (bundleId !== springboardBundleId) return this.expectRunning(bundleId);
+    if (bundleId !== springboardBundleId) {
+      // A tap that was meant for an app that has just ended may have opened another from the home screen.
+      if (changed && watched !== undefined && watched !== bundleId)
+        await this.requireAlive(watched, deadline);
+      return this.expectRunning(bundleId);
+    }
     if (watched === undefined) return;
     // Under a system alert the app still counts as in front. In the background, iOS may end it at will.
     if ((await this.requireAlive(watched, deadline)) === "background") this.#watched = undefined;

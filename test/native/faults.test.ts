@@ -37,6 +37,16 @@ test("after a crash between commands, no tap lands on the home screen", async ()
   expect(app.phone.touches).toHaveLength(touches);
 });
 
+test("a crash just before a tap lands is reported, though the tap opens another app", async () => {
+  const tap = app.wda.stall("POST /wda/tap");
+  const reply = send("tap", { x: 50, y: 100 });
+  await tap.reached;
+  await app.phone.terminate(controls);
+  tap.release();
+  expect(await reply).toMatchObject({ code: "app_crashed", bundleId: controls, mayHaveActed: true });
+  expect(app.phone.front).toBe(app.phone.settings.bundleId);
+});
+
 test.each([true, false])("an app that ends as it starts has crashed (changes: %s)", async (changes) => {
   const bundleId = "test.atl.broken";
   app.phone.install({

@@ -6,7 +6,7 @@ import { Tally } from "../stand-ins/wda/apps/tally.ts";
 import { instant, type TestPhone } from "../stand-ins/wda/index.ts";
 import { startAtl, type TestAtl } from "../support/atl.ts";
 import { startOnIos } from "../support/ios.ts";
-import { seeded } from "../support/seeded.ts";
+import { only, seeded } from "../support/seeded.ts";
 import { mischief, startWitness, type Witness } from "./witness.ts";
 
 const timeout = 60 * 60_000;
@@ -84,7 +84,7 @@ function lieIn(reply: any, { times, isLoad }: Deed, timesAtReply: number): strin
 
 async function runTrial({ atl, faults, deeds, reset, ...sampling }: Trial) {
   const plan = fc.record({
-    fault: fc.constantFrom(...Object.keys(faults)),
+    fault: fc.constantFrom(...Object.keys(faults).filter((name) => only?.includes(name) ?? true)),
     command: fc.constantFrom(...Object.keys(deeds)),
     // Below 0, the fault comes before the command.
     afterMs: fc.oneof(fc.integer({ min: -30, max: 15 }), fc.nat(80)),
@@ -112,10 +112,9 @@ async function runTrial({ atl, faults, deeds, reset, ...sampling }: Trial) {
     await reset(next).catch(async (error) => {
       if (!/"code":"(device_lost|page_crashed|page_hung|app_crashed|session_lost)"/.test(error.message))
         problems.push(`${about}: then ${error.message}`);
-      await reset(next).catch((again) => {
-        problems.push(`${about}: no recovery: ${again.message}`);
-        return reset(next);
-      });
+      await reset(next).catch((again) =>
+        expect.unreachable([...problems, `${about}: no recovery: ${again.message}`].join("\n")),
+      );
     });
     const lie = lieIn(reply, deed, timesAtReply);
     if (lie) problems.push(`${about}: ${lie}: ${JSON.stringify(reply)}`);

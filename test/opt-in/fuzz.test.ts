@@ -3,7 +3,7 @@ import { fuzzCommands, type FuzzOptions } from "../fuzz/run.ts";
 import { instant } from "../stand-ins/wda/index.ts";
 import { startOnIos } from "../support/ios.ts";
 import { startNative } from "../support/native.ts";
-import { seeded } from "../support/seeded.ts";
+import { only, seeded } from "../support/seeded.ts";
 
 const backends: Record<string, FuzzOptions["start"]> = {
   webkit: (options) => startNative({ ...options, timing: instant }),
@@ -23,7 +23,7 @@ test.for(Object.entries(backends))(
       ...seeded(2, 30),
       timeout: 0.4,
       resetEvery: 30,
-      only: process.env.ATL_FUZZ_ONLY?.split(","),
+      only,
     });
     console.table(outcomes);
     expect(faults).toEqual([]);

@@ -18,7 +18,9 @@ export async function startWitness() {
   const site = await startSite();
   const heard: string[] = [];
   const listening = new EventEmitter();
-  site.page("<h1>Reloading</h1><script>location.reload()</script>", { path: "/reloading" });
+  site.page("<title>Reloading</title><h1>Reloading</h1><script>location.reload()</script>", {
+    path: "/reloading",
+  });
   site.page("<h1>Popup</h1>", { path: "/popup" });
   site.route("/never", () => {});
   site.route("/mischief", (_request, response) => listening.emit("page", response));

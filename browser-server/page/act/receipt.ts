@@ -151,7 +151,7 @@ export function expectInput(sort: InputSort, key?: string): void {
 export async function receipt(maxMs: number): Promise<Receipt> {
   const awaited = expected;
   // This is a new document, so the input was received by the last one.
-  if (!awaited) return { received: true };
+  if (!awaited) return { received: true, departed: true };
   const timer = startTimer(() => awaited.close(), maxMs);
   await awaited.done;
   stopTimer(timer);

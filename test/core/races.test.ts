@@ -1,0 +1,26 @@
+import { expect, test } from "vitest";
+import { useBrowser } from "../support/browser.ts";
+
+const web = useBrowser();
+
+test("goto arrives, though the page that it leaves navigates elsewhere meanwhile", async () => {
+  const { site } = web;
+  const html = { "content-type": "text/html" };
+  let strayed = false;
+  const elsewhere = site.route("/elsewhere", (_request, response) => {
+    strayed = true;
+    response.writeHead(200, html).end("<h1>Elsewhere</h1>");
+  });
+  const url = site.route("/wanted", (_request, response) => {
+    if (strayed) response.writeHead(200, html).end("<h1>Wanted</h1>");
+  });
+  await web.open("<h1>Start</h1>");
+  await web.value(`void (onbeforeunload = () => {
+    onbeforeunload = null;
+    setTimeout(() => location.assign("${elsewhere}"), 50);
+  })`);
+  expect(await web.ok("goto", { url, timeout: 15 })).toMatchObject({
+    url,
+    outline: expect.stringContaining("Wanted"),
+  });
+});
