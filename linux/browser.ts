@@ -9,6 +9,7 @@ import { Queue } from "../core/queue.ts";
 import type { Settings } from "../core/settings.ts";
 import { HostLink } from "./host-link.ts";
 import { InspectorSocket, type InspectorAddress } from "./inspector/socket.ts";
+import { TargetIds } from "./inspector/target-ids.ts";
 import type { XTest } from "./input/xtest.ts";
 import type { HostMethod, HostParams, HostResult, HostStarted } from "./messages.ts";
 import { Processes } from "./processes.ts";
@@ -55,12 +56,16 @@ export class Browser {
       vetNavigations: settings.allowedDomains.length > 0,
       maxPages: limits.tabs,
     });
+    const ids = new TargetIds();
     this.#link = new HostLink(this.#processes.host).on("page", (event) => {
+      if (event.event === "opened" || event.event === "closed") ids[event.event](event.page);
       for (const profile of this.#profiles.values()) profile.receive(event);
     });
     this.#started = new Promise((resolve) => {
       this.#link.once("started", (about) => {
-        const socket = new InspectorSocket(address).on("close", () => this.#closed("The inspector's socket"));
+        const socket = new InspectorSocket(address, ids).on("close", () =>
+          this.#closed("The inspector's socket"),
+        );
         resolve({ about, socket });
       });
     });
@@ -75,7 +80,7 @@ export class Browser {
     const { id: page } = await profile.openPage({ focus: true }, deadline);
     const { about, socket } = await this.#started;
     await this.during(
-      Promise.all([socket.attachable(page, deadline.signal), this.present(page, deadline)]),
+      Promise.all([socket.targetOf(page, deadline.signal), this.present(page, deadline)]),
       deadline,
     );
     this.#isUp = true;

@@ -14,7 +14,6 @@ export interface HostOptions {
   maxPages: number;
 }
 
-/** A page's id is also its target id on the inspector socket: both count pages from 1. */
 interface OnPage {
   page: number;
 }

@@ -3,7 +3,9 @@ import { shownUrl } from "./failures.ts";
 import type { Tab } from "./tab.ts";
 
 const longestDownloadWaitMs = 3000;
-const longestPopupWaitMs = 1000;
+const longestPopupWaitMs = 5000;
+/** A popup that has asked for nothing by now is meant to be blank. */
+const blankPopupMs = 500;
 const mostNotes = 10;
 
 /** A function is asked when the note is read, by which time a popup knows its URL. */
@@ -76,10 +78,14 @@ export class Activity {
     if (opened) {
       const { popup, attached } = opened;
       const hasOutcome = (): boolean => popup.url !== "about:blank" || popup.hasNotes;
-      const outcome = attached.then(() => popup.until(hasOutcome, deadline, longestPopupWaitMs));
+      const outcome = attached.then(async () => {
+        if (await popup.until(hasOutcome, deadline, blankPopupMs)) return;
+        const isLoading = popup.navigation.phase === "requesting" || popup.page.url !== "about:blank";
+        if (isLoading) await popup.until(hasOutcome, deadline, longestPopupWaitMs);
+      });
       // What befalls the popup is no failure of this tab.
       await deadline.atMost(
-        longestPopupWaitMs,
+        Math.min(longestPopupWaitMs, deadline.remainingMs / 2),
         outcome.catch(() => undefined),
       );
     }

@@ -5,7 +5,7 @@ export interface TargetAddress {
   target: number;
 }
 
-export interface TargetList {
+interface TargetList {
   connection: number;
   targets: { id: number; type: string }[];
 }

@@ -2,7 +2,8 @@ import { EventEmitter, once } from "node:events";
 import { connect, type Socket } from "node:net";
 import type { InspectorChannel } from "../../browser-server/device.ts";
 import { encodeFrame, FrameReader, type Message } from "./frames.ts";
-import { decodeAddressed, decodeTargetList, encodeAddressed, type TargetList } from "./gvariant.ts";
+import { decodeAddressed, decodeTargetList, encodeAddressed } from "./gvariant.ts";
+import type { TargetIds } from "./target-ids.ts";
 
 export interface InspectorAddress {
   host: string;
@@ -22,10 +23,14 @@ export class InspectorSocket extends EventEmitter<{ change: []; close: [] }> {
   readonly #socket: Socket;
   readonly #channels = new Map<number, InspectorChannel>();
   readonly #closing = new Map<number, NodeJS.Timeout>();
-  #pages: TargetList = { connection: 0, targets: [] };
+  #connection = 0;
 
-  constructor(address: InspectorAddress) {
+  constructor(
+    address: InspectorAddress,
+    private readonly ids: TargetIds,
+  ) {
     super();
+    ids.on("paired", () => this.emit("change"));
     this.setMaxListeners(0);
     const reader = new FrameReader();
     this.#socket = connect({ ...address, noDelay: true })
@@ -35,17 +40,23 @@ export class InspectorSocket extends EventEmitter<{ change: []; close: [] }> {
     this.#send("SetupInspectorClient", Buffer.alloc(1));
   }
 
-  async attachable(target: number, signal: AbortSignal): Promise<void> {
-    while (!this.#isListed(target) || this.#closing.has(target)) await once(this, "change", { signal });
+  /** Waits until the page can be attached to. */
+  async targetOf(page: number, signal: AbortSignal): Promise<number> {
+    for (;;) {
+      const target = this.ids.targetOf(page);
+      if (target !== undefined && !this.#closing.has(target)) return target;
+      await once(this, "change", { signal });
+    }
   }
 
-  async attach(target: number, signal: AbortSignal): Promise<InspectorChannel> {
+  async attach(page: number, signal: AbortSignal): Promise<InspectorChannel> {
+    const target = await this.targetOf(page, signal);
     // WebKit crashes on a second Setup of an attached page.
-    do {
+    if (this.#channels.has(target)) {
       this.#channels.get(target)?.close();
-      await this.attachable(target, signal);
-    } while (this.#channels.has(target));
-    const address = { connection: this.#pages.connection, target };
+      return this.attach(page, signal);
+    }
+    const address = { connection: this.#connection, target };
     const isOpen = (): boolean => this.#channels.get(target) === channel;
     const channel: InspectorChannel = Object.assign(new EventEmitter<{ message: [string]; close: [] }>(), {
       send: (json: string): void => {
@@ -75,10 +86,6 @@ export class InspectorSocket extends EventEmitter<{ change: []; close: [] }> {
     this.emit("change");
   }
 
-  #isListed(target: number): boolean {
-    return this.#pages.targets.some(({ id }) => id === target);
-  }
-
   #send(name: string, body: Buffer): void {
     // What one turn of the event loop sends goes out together.
     if (this.#socket.writableCorked === 0) {
@@ -94,10 +101,12 @@ export class InspectorSocket extends EventEmitter<{ change: []; close: [] }> {
       this.#channels.get(target)?.emit("message", text);
       if (this.#closing.has(target) && (JSON.parse(text) as { id?: number }).id === 0) this.#closed(target);
     } else if (name === "SetTargetList") {
-      const list = decodeTargetList(body);
-      if (!list.targets.some(({ type }) => type === "WebPage")) return;
-      this.#pages = list;
-      this.emit("change");
+      const { connection, targets } = decodeTargetList(body);
+      const pages = targets.filter(({ type }) => type === "WebPage").map(({ id }) => id);
+      // A web process may send a list of its own, with no pages.
+      if (pages.length === 0) return;
+      this.#connection = connection;
+      this.ids.listed(pages);
     }
   }
 }

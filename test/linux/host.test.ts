@@ -44,6 +44,18 @@ describe("the browser", () => {
     expect(browser.atl.output().includes("sandbox is off")).toBe(!canSandbox);
   });
 
+  test("finds new tabs after a page has started a service worker", async () => {
+    const worker = browser.site.route("/worker.js", (_request, response) => {
+      response.writeHead(200, { "content-type": "text/javascript" }).end("");
+    });
+    await open("<p>App");
+    await value(
+      `navigator.serviceWorker.register("${worker}").then(() => navigator.serviceWorker.ready).then(() => 0)`,
+    );
+    expect((await ok("openTab", { url: browser.site.page("<p>Second") })).outline).toContain("Second");
+    await ok("closeTab");
+  });
+
   test("has a display that wants its cookie", async () => {
     const display = environmentOf(pidOf("WebKitNetworkProcess")).DISPLAY!;
     const socket = connect(`/tmp/.X11-unix/X${display.slice(1)}`);

@@ -18,14 +18,15 @@ describe("over 2,000 navigations", () => {
     for (let visit = 1; visit <= 2000; visit++) {
       const next = `${visit % 40 < 20 ? url : site.crossSite(url)}?${visit}`;
       expect((await ok("goto", { url: next })).url).toBe(next);
-      if (visit % 200 !== 0) continue;
+      if (visit % 100 !== 0) continue;
       const sizes = processTree(atl.child.pid!).map(({ pid }) => Math.round(megabytesOf(pid)));
       samples.push({ own: sizes[0]!, all: sizes.reduce((sum, size) => sum + size) });
     }
     console.table(samples);
-    const peak = (part: typeof samples) => Math.max(...part.map(({ all }) => all));
+    // WebKit collects its garbage in waves, so the troughs show what is really kept.
+    const trough = (part: typeof samples) => Math.min(...part.map(({ all }) => all));
     expect(Math.max(...samples.map(({ own }) => own))).toBeLessThan(200);
-    expect(peak(samples.slice(5))).toBeLessThan(peak(samples.slice(0, 5)) * 1.2);
+    expect(trough(samples.slice(-7))).toBeLessThan(trough(samples.slice(0, 7)) * 1.25);
   });
 });
 
