@@ -14,7 +14,7 @@ export class Dialogs {
 
   constructor(private readonly page: SafariPage) {}
 
-  /** The runner sees only what is in front, so the page must be. */
+  /** The runner sees only what is in front, so the page must be. Give no probe for a page that has just answered. */
   async look(wda: WdaClient, probe: PageProbe | undefined, deadline: Deadline): Promise<Dialog | undefined> {
     const alert = await wda.alert(deadline);
     if (this.open?.text !== alert?.text) this.forget();

@@ -67,7 +67,7 @@ export class RunnerInput implements RealInput {
 
   async #locate(probe: TouchedPage, deadline: Deadline): Promise<Placement> {
     // A system prompt does not block the page's scripts, but it would take the touch.
-    const dialog = await this.page.dialogs.look(this.wda, probe, deadline);
+    const dialog = await this.page.dialogs.look(this.wda, undefined, deadline);
     if (dialog) {
       const message = `A prompt covers the page: ${JSON.stringify(dialog.text)}.`;
       throw new AtlError("dialog_open", message, "Answer it with `dialog`.", { dialog });
