@@ -65,7 +65,8 @@ export class Events {
 
   emit<Type extends keyof EventData>(type: Type, data: EventData[Type]): void {
     if (this.subscribers === 0) return;
-    const event = { ...this.passwords.hideEchoes(data), type, time: new Date().toISOString() } as AtlEvent;
+    const shown: object = this.passwords.hideEchoes(data);
+    const event = { ...shown, type, time: new Date().toISOString() } as AtlEvent;
     for (const listener of this.#listeners) listener(event);
   }
 

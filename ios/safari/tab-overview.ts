@@ -128,7 +128,9 @@ export class TabOverview {
     const place = first && (await stillBox(this.wda, first, deadline));
     const cards: Screenful["cards"] = [];
     for (const handle of await this.#cardHandles(deadline)) {
-      cards.push({ handle, title: await this.wda.elementLabel(handle, deadline) });
+      // A card whose title has just changed is another element to the runner.
+      const title = await this.wda.elementLabel(handle, deadline).catch(ignoring("stale_ref"));
+      if (title !== undefined) cards.push({ handle, title });
     }
     return { cards, signature: JSON.stringify([place, cards.map(({ title }) => title)]) };
   }

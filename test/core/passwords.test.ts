@@ -63,6 +63,6 @@ test("a password is hidden when a page reveals it, puts it in a title or an aler
   await web.ok("tasks");
   await events.next(({ method }) => method === "tasks");
   events.close();
-  const everything = Object.entries({ ...said, ...events.seen, log: web.atl.output() });
+  const everything = Object.entries({ ...said, events: events.seen, log: web.atl.output() });
   expect(everything.filter(([, data]) => JSON.stringify(data).includes("h0rse"))).toEqual([]);
 });

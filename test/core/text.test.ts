@@ -20,17 +20,17 @@ const texts = [
 ];
 
 test.each(texts)("%s stays text on a page", async (text) => {
-  const { ok, send } = app.atl.browser;
+  const { browser } = app.atl;
   const escaped = text.replace(/[&<"]/g, (mark) => `&#${mark.charCodeAt(0)};`);
   const html = `<input aria-label="${escaped}"><select><option>Other<option>${escaped}</select>`;
-  await ok("goto", { url: site.page(html) });
-  expect(await ok("fill", { name: text, value: text })).toMatchObject({ value: text });
-  expect(await ok("select", { selector: "select", value: text })).toMatchObject({ verified: true });
-  await ok("storage", { action: "set", key: text, value: text });
-  await ok("markElements");
-  expect((await send("querySelector", { selector: text })).code).toBe("bad_request");
+  await browser.ok("goto", { url: site.page(html) });
+  expect(await browser.ok("fill", { name: text, value: text })).toMatchObject({ value: text });
+  expect(await browser.ok("select", { selector: "select", value: text })).toMatchObject({ verified: true });
+  await browser.ok("storage", { action: "set", key: text, value: text });
+  await browser.ok("markElements");
+  expect((await browser.send("querySelector", { selector: text })).code).toBe("bad_request");
   const script = `[window.ran ?? 0, document.querySelector("input").value, localStorage[${JSON.stringify(text)}]]`;
-  expect((await ok("evaluate", { script })).value).toEqual([0, text, text]);
+  expect((await browser.ok("evaluate", { script })).value).toEqual([0, text, text]);
 });
 
 test("such text stays text in an app", async () => {

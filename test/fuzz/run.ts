@@ -21,7 +21,7 @@ const files = { "data.json": '{"cookies":[],"origins":[]}', "empty.png": "", "by
 const graceMs = 15_000;
 
 export interface FuzzOptions {
-  start(options: StartOptions): Promise<{ atl: TestAtl; phone: TestPhone; stop(): Promise<void> }>;
+  start: (options: StartOptions) => Promise<{ atl: TestAtl; phone: TestPhone; stop(): Promise<void> }>;
   seed: number;
   /** Calls for each command of each port. */
   numRuns: number;

@@ -35,14 +35,15 @@ export const oddText = fc.constantFrom(
   "word ".repeat(40_000),
 );
 
-export const oddNumber = fc.constantFrom(
-  ...[0, 1, 2, 3, 0.5, 50, 100, 200, 599, -1, -0.5, 1e-9, 1e4, 2 ** 31, -(2 ** 31)],
-  ...[Number.MAX_SAFE_INTEGER, 1e21, Number.MAX_VALUE, -Number.MAX_VALUE, Number.MIN_VALUE],
-);
+const numbers = [0, 1, 2, 3, 0.5, 50, 100, 200, 599, -1, -0.5, 1e-9, 1e4, 2 ** 31, -(2 ** 31)];
+const extremes = [Number.MAX_SAFE_INTEGER, 1e21, Number.MAX_VALUE, -Number.MAX_VALUE, Number.MIN_VALUE];
+const plainShapes = [null, true, 7, [], {}, [null], [[]], { toString: 1 }, { length: 1e9 }];
+
+export const oddNumber = fc.constantFrom(...numbers, ...extremes);
 
 /** With no text at the top, so that none can be taken for a URL or a path. */
 export const oddShape = fc.constantFrom<unknown>(
-  ...[null, true, 7, [], {}, [null], [[]], { toString: 1 }, { length: 1e9 }],
+  ...plainShapes,
   JSON.parse('{"__proto__":{"polluted":true}}'),
   nested(25),
   nested(40),

@@ -19,7 +19,7 @@ interface Deed {
   method: string;
   params: object;
   /** How often it really happened, by the site's or the phone's own record. */
-  times(): number;
+  times: () => number;
   /** A browser may repeat a load, and ATL does not count one as input. */
   isLoad?: true;
 }
@@ -43,7 +43,7 @@ function webDeeds(site: Witness): Record<string, (token: string) => Deed> {
     fill: (token) => deed("fill", { name: "Note", value: token }, `fill-${token}`),
     evaluate: (token) => deed("evaluate", { script: `record("script-${token}")` }, `script-${token}`),
     goto: (token) => load("goto", token),
-    "goto another site": (token) => load("goto", token, site.crossSite),
+    "goto another site": (token) => load("goto", token, (url) => site.crossSite(url)),
     openTab: (token) => load("openTab", token),
   };
 }
@@ -58,7 +58,7 @@ interface Trial {
   faults: Record<string, Fault>;
   deeds: Record<string, (token: string) => Deed>;
   /** Brings a known screen, on which each deed can be done. */
-  reset(token: string): Promise<unknown>;
+  reset: (token: string) => Promise<unknown>;
   seed: number;
   numRuns: number;
 }
