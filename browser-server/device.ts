@@ -106,6 +106,8 @@ export interface TouchedPage extends PageProbe {
   /** Adds an invisible element for the accessibility system to measure, in one of `places` that it may see. */
   layRuler(label: string, place: number): Promise<LaidRuler>;
   removeRuler(): Promise<void>;
+  /** Waits for the keyboard, scroll and zoom that follow input which has moved the focus since `layRuler`. */
+  viewAtRest(): Promise<void>;
 }
 
 export type InputRequest =

@@ -116,7 +116,7 @@ export interface ProtocolEvents {
   "Network.loadingFailed": { requestId: string; timestamp: number; errorText: string; canceled?: boolean };
   "Page.domContentEventFired": { timestamp: number };
   "Page.loadEventFired": { timestamp: number };
-  /** Not sent by every version of WebKit. `delay` is in seconds. */
+  /** Not sent from iOS 26.2 on. `delay` is in seconds. */
   "Page.frameScheduledNavigation": { frameId: string; delay: number };
   "Page.frameNavigated": { frame: ProtocolFrame };
   "Page.frameDetached": { frameId: string };

@@ -1,8 +1,9 @@
-import { pixelRatio } from "./builtins.ts";
+import { pixelRatio, visualViewport } from "./builtins.ts";
 import { choose } from "./act/choose.ts";
 import { enter, focus, needsTap } from "./act/entry.ts";
 import { paste, upload } from "./act/files.ts";
 import { press } from "./act/keyboard.ts";
+import { viewAtRest } from "./act/keyboard-motion.ts";
 import { drag, hover, tap } from "./act/pointer.ts";
 import { reach, reachInFrame } from "./act/reach.ts";
 import { expectInput, receipt } from "./act/receipt.ts";
@@ -49,6 +50,7 @@ export const api: PageApi = {
   scroll,
   layRuler,
   removeRuler,
+  viewAtRest,
   needsTap,
   focus,
   enter,
@@ -58,7 +60,11 @@ export const api: PageApi = {
   evaluate,
   apply: applyTo,
   settle,
-  extent: () => ({ view: viewBox(), page: pageBox(), pixelRatio: pixelRatio() }),
+  extent: () => ({
+    view: viewBox(),
+    page: pageBox(),
+    pixelRatio: pixelRatio() * (visualViewport?.scale ?? 1),
+  }),
   placeFrame: (key) => slotOf(elementOf(key)),
   hover: (point) => void hover(point),
 };

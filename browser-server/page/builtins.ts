@@ -40,6 +40,8 @@ export const scrolledX = getter(window, "scrollX");
 export const scrolledY = getter(window, "scrollY");
 export const pixelRatio = getter(window, "devicePixelRatio");
 export const { parent: parentWindow, visualViewport } = window;
+/** From iOS 26.2. */
+export const { navigation: navigationApi } = window as { navigation?: EventTarget };
 export const focusWindow = window.focus.bind(window);
 
 export const boxOf = detached(Element.prototype, "getBoundingClientRect");

@@ -5,6 +5,7 @@ import { apply, parse, stringify } from "./builtins.ts";
 import { noticeClosedRoots } from "./dom/shadows.ts";
 import { isThenable } from "./evaluate.ts";
 import { Failure } from "./failure.ts";
+import { nextUrl, noticeMoves } from "./moves.ts";
 import type { Call, Reply } from "./protocol.ts";
 import { hearFrames } from "./read/frames.ts";
 import { noticeListeners } from "./read/roles.ts";
@@ -50,10 +51,11 @@ function answer(json: string): string | Promise<string> {
 }
 
 if (!("__atl" in window)) {
-  Object.defineProperty(window, "__atl", { value: answer });
+  Object.defineProperty(window, "__atl", { value: Object.assign(answer, { nextUrl }) });
   hearInput();
   hearFrames();
   noticeListeners();
+  noticeMoves();
   noticeClosedRoots();
   trackCauses();
 }

@@ -46,6 +46,8 @@ export interface Receipt {
   intercepted?: string;
   /** After a mouse's drag-and-drop, WebKit takes the button to be down still, and drops the next `pointerdown`. */
   stuck?: boolean;
+  /** The page did not take the touch for itself, and yet Safari made no click of it. */
+  unclicked?: boolean;
 }
 
 export interface Tap {
@@ -98,7 +100,7 @@ export interface PageApi {
   describe(key: string, view?: Box | null): RefNode;
   select(selector: string, limit: number, view?: Box | null): { nodes: RefNode[]; total: number };
   focused(view?: Box | null): RefNode | null;
-  /** What can be seen, and the whole page. */
+  /** What can be seen, the whole page, and a picture's pixels to a CSS pixel, which grow with a phone's zoom. */
   extent(): { view: Box; page: Box; pixelRatio: number };
   nextChange(maxMs: number): Promise<void>;
   quietFor(stabilityMs: number, maxMs: number): Promise<boolean>;
@@ -122,6 +124,7 @@ export interface PageApi {
   receipt(maxMs: number): Promise<Receipt>;
   layRuler(label: string, place: number): LaidRuler;
   removeRuler(): void;
+  viewAtRest(): Promise<void>;
   tap(tap: Tap, key?: string): Promise<void>;
   hover(point: Point): void;
   drag(stroke: Stroke): Promise<void>;

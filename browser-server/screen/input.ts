@@ -17,6 +17,8 @@ import { about, type Refs } from "./refs.ts";
 const receiptMs = 3000;
 /** A pointer that is already at the place gives no event. */
 const hoverReceiptMs = 300;
+const noClick =
+  'The page got the touch, but Safari made no click of it: it was taken for a hover, or nothing there seems clickable. Tap again, or use `input: "dom"`.';
 
 /** Sends input: the device's own where it has that kind and the caller allows it, else page events. */
 export class Input {
@@ -55,7 +57,8 @@ export class Input {
     }
     const sort = count === 2 ? "doubleTap" : button === "right" ? "rightTap" : "tap";
     const request = { type: "tap", point, count, button, holdMs } as const;
-    const { intercepted } = await this.#send(request, placed, [sort, home?.key], deadline);
+    const { intercepted, unclicked } = await this.#send(request, placed, [sort, home?.key], deadline);
+    if (unclicked && intercepted === undefined) this.tab.note(noClick);
     if (intercepted === undefined) return;
     throw new AtlError(
       "not_actionable",
@@ -148,6 +151,7 @@ function touched(tab: Tab, frame: PageFrame, deadline: Deadline): TouchedPage {
     evaluate: (expression, within) => tab.evaluate(expression, within),
     layRuler: (label, place) => frame.call("layRuler", [label, place], deadline),
     removeRuler: () => frame.call("removeRuler", [], deadline),
+    viewAtRest: () => frame.call("viewAtRest", [], deadline).catch(ignoringDeparture),
   };
 }
 

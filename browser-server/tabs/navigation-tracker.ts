@@ -1,5 +1,6 @@
 import type { AtlError } from "../../core/errors.ts";
 import { isAllowedDomain } from "../../core/urls.ts";
+import { evaluateOn } from "../inspector/evaluate.ts";
 import type { ProtocolEvents, ProtocolFrame } from "../inspector/protocol.ts";
 import type { Target } from "../inspector/target.ts";
 import type { Attachment } from "./attachment.ts";
@@ -72,13 +73,18 @@ export class NavigationTracker {
     this.tab.navigation.phase = "idle";
   }
 
+  /** Safari shows a page of its own after a failed load, and the inspector may tell of nothing else. */
+  isErrorPage(url: string): boolean {
+    return !this.tab.page.navigate && /^(?:safari-resource:|data:text\/html,$)/.test(url);
+  }
+
   #isLatest(requestId: string, target: Target): boolean {
     return this.#request?.id === requestId && this.#request.target === target;
   }
 
   #requested(event: ProtocolEvents["Network.requestWillBeSent"], target: Target): void {
     const { type, frameId, loaderId, requestId, request } = event;
-    if (type !== "Document") return;
+    if (type !== "Document" || this.isErrorPage(request.url)) return;
     const isTop = frameId === this.attachment.framesOf(target).mainId;
     if (isTop) {
       this.#request = { id: requestId, target, loaderId, url: request.url };
@@ -101,7 +107,10 @@ export class NavigationTracker {
     const { navigation } = tab;
     this.#keepWaiting();
     this.#provisional = undefined;
-    navigation.commit();
+    if (this.isErrorPage(frame.url)) {
+      this.#fail(loadFailed(navigation.latest.url, "Safari shows its error page instead"));
+      navigation.commitErrorPage();
+    } else navigation.commit();
     // For a page out of the back-forward cache, WebKit gives the URL of the page that is leaving.
     const requested = this.#request?.loaderId === frame.loaderId ? this.#request.url : undefined;
     const url = (tab.url = requested && !frame.url.startsWith(requested) ? requested : frame.url);
@@ -133,7 +142,20 @@ export class NavigationTracker {
       if (navigation.documents !== documents || state === undefined || url === undefined) return;
       this.tab.url = url;
       then(state);
+      void this.#followMoves(target, documents);
     });
+  }
+
+  async #followMoves(target: Target, documents: number): Promise<void> {
+    const { tab } = this;
+    for (;;) {
+      const expression = `globalThis.__atl?.nextUrl(${JSON.stringify(tab.url)})`;
+      const url = await evaluateOn(target, { expression }).catch(() => undefined);
+      if (typeof url !== "string" || url === tab.url || tab.navigation.documents !== documents) return;
+      tab.url = url;
+      tab.emit("moved");
+      tab.emit("change");
+    }
   }
 
   #loaded(): void {

@@ -32,6 +32,13 @@ export class Navigation {
     this.status = this.latest.status;
   }
 
+  /** The browser's own page, which is no navigation: the one that failed stays the latest. */
+  commitErrorPage(): void {
+    this.phase = "parsing";
+    this.documents++;
+    this.status = undefined;
+  }
+
   /** Ends a navigation that brought no document. False if none was waiting for one. */
   abandon(failure?: AtlError): boolean {
     if (this.phase !== "requesting") return false;

@@ -16,6 +16,7 @@ const mostDocuments = 10;
 const mostAttempts = 3;
 /** How long a script's navigation may take to show any sign of itself. */
 const firstSignMs = 3000;
+const errorPageMs = 2000;
 
 /** A frame that moves may be the whole step in the history, or chance: the top frame gets this long to follow. */
 const afterFrameMs = 200;
@@ -86,9 +87,16 @@ export class Navigator {
     deadline.acting();
     if (!(await this.#start(to, replace, deadline))) return;
     await tab.until(() => navigation.documents > documents || navigation.phase === "idle", deadline);
-    const { failure, url } = navigation.latest;
-    if (failure && navigation.documents === documents) {
+    const { failure, url, status } = navigation.latest;
+    if (failure && (navigation.documents === documents || this.tracker.isErrorPage(tab.url))) {
       tab.activity.withdraw(failure.message);
+      // Safari's error page would cancel a navigation that the next call starts at once.
+      if (!tab.page.navigate && failure.code === "navigation_failed" && status === undefined)
+        await tab.until(
+          () => navigation.documents > documents,
+          deadline,
+          Math.min(errorPageMs, deadline.remainingMs / 2),
+        );
       throw failure;
     }
     await this.settled(deadline);

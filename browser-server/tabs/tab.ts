@@ -324,19 +324,9 @@ export class Tab extends EventEmitter<TabEvents> {
     this.emit("change");
   }
 
-  /** The inspector has no event for `pushState` or a fragment, but the device's listing follows them. */
   #pageChanged(): void {
     if (this.page.title !== this.#listedTitle) this.title = this.#listedTitle = this.page.title;
-    const { target } = this;
-    if (!target) this.url = this.#recovery.error ? this.url : this.page.url;
-    else if (this.page.url !== this.url) {
-      target.call("Runtime.evaluate", { expression: "location.href" }, ({ result: { value } }) => {
-        if (target !== this.target || typeof value !== "string" || value === this.url) return;
-        this.url = value;
-        this.emit("moved");
-        this.emit("change");
-      });
-    }
+    if (!this.target && !this.#recovery.error) this.url = this.page.url;
     this.emit("change");
   }
 

@@ -31,6 +31,7 @@ export class RunnerInput implements RealInput {
   ): Promise<void> {
     await this.page.queue.join(deadline, () => this.#deliver(request, probe, deadline));
     await received();
+    await probe.viewAtRest();
     // Safari announces a new tab only some time after the input that opened it.
     await this.page.profile.refresh(deadline);
   }

@@ -204,6 +204,15 @@ describe("a navigation that the page starts", () => {
     expect(await ok("waitForNavigation")).toMatchObject({ url, title: "Later" });
   });
 
+  test("waitForNavigation sees a router's step, and a fragment", async () => {
+    const { url } = await open(`<script>const push = history.pushState.bind(history)</script>
+      <button onclick="push(null, '', '?step=2')">Next</button><a href="#end">End</a>`);
+    await ok("click", { name: "Next" });
+    expect((await ok("waitForNavigation")).url).toBe(`${url}?step=2`);
+    await ok("click", { name: "End" });
+    expect((await ok("waitForNavigation")).url).toBe(`${url}?step=2#end`);
+  });
+
   test("a link that fails to load is reported in changes", async () => {
     const { url, server } = await rudeServer();
     await open(`<a href="${url}">Broken</a>`);

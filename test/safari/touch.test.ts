@@ -74,6 +74,14 @@ describe("a real touch hits its target, and no other is sent", () => {
   });
 });
 
+test("a touch of which Safari makes no click is reported", async () => {
+  // X has only a mouse, so the page calls it a finger, and sees to it that nothing follows the release.
+  await open(`<button onpointerdown="event.preventDefault(); this.remove()">Menu</button><button>Plain</button>
+    <script>Object.defineProperty(PointerEvent.prototype, "pointerType", { value: "touch" })</script>`);
+  expect((await ok("click", { name: "Plain" })).changes).not.toContain("no click");
+  expect((await ok("click", { name: "Menu" })).changes).toContain("Safari made no click of it");
+});
+
 describe("the two ports share one screen", () => {
   test("a click after openApp brings Safari back, and never lands in the app", async () => {
     await open(targets);

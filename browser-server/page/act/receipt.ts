@@ -7,8 +7,8 @@ import { mention } from "../read/describe.ts";
 import { elementOf } from "../refs/registry.ts";
 import { tracking } from "../settle/causes.ts";
 
-/** Safari holds a click back while it waits for a second tap. */
-const lateClickMs = 400;
+/** Safari holds a click back for a second tap, and then for what the page's hover handlers may show. */
+const lateClickMs = 900;
 /** A disabled control gets pointer events, and no mouse events after them. */
 const lateMouseMs = 50;
 /** A shortcut that the system takes gives no `keyup`. */
@@ -32,11 +32,13 @@ class Expectation {
   intercepted?: string;
   received = false;
   stuck = false;
+  unclicked = false;
   readonly done: Promise<void>;
   readonly #listening = new AbortController();
   #finish = (): void => {};
   #timer?: number;
   #pressedAt?: number;
+  #touchStart?: Event;
   #isMouse = false;
   #releases = 0;
   #keysDown = 0;
@@ -69,6 +71,7 @@ class Expectation {
       event.preventDefault();
       event.stopImmediatePropagation();
     }
+    if (type === "touchstart") this.#touchStart = event;
     if (type === "dragstart") this.stuck = this.#isMouse;
     if (type === "pointerup" || type === "pointercancel") this.stuck = false;
     if (this.sort !== "gesture") this.#tap(event, this.#pressedAt);
@@ -96,6 +99,8 @@ class Expectation {
     const { type } = event;
     const isTouch = (event as PointerEvent).pointerType === "touch";
     if (type === "pointerup") this.#releases++;
+    if (/^(?:pointerup|mouseup|click)$/.test(type))
+      this.unclicked = type === "pointerup" && isTouch && this.sort === "tap";
     const isLast = this.#releases >= (this.sort === "doubleTap" ? 2 : 1);
     if (type === "contextmenu" && this.sort === "rightTap") this.#finishIn(lateMouseMs);
     else if (type === "pointercancel" || type === "touchcancel" || type === "dragend") this.#finishIn(0);
@@ -104,7 +109,11 @@ class Expectation {
     else if (type === "mouseup" || type === "click") this.#finishIn(0);
     else if (type === "touchend") {
       const held = event.timeStamp - pressedAt > longPressMs;
-      void nextTask().then(() => (held || event.defaultPrevented) && this.#finishIn(0));
+      void nextTask().then(() => {
+        if (!held && !event.defaultPrevented && !this.#touchStart?.defaultPrevented) return;
+        this.unclicked = false;
+        this.#finishIn(0);
+      });
     }
   }
 
@@ -156,6 +165,6 @@ export async function receipt(maxMs: number): Promise<Receipt> {
   await awaited.done;
   stopTimer(timer);
   if (awaited === expected) expectNothing();
-  const { received, intercepted, stuck } = awaited;
-  return { received, intercepted, stuck };
+  const { received, intercepted, stuck, unclicked } = awaited;
+  return { received, intercepted, stuck, unclicked };
 }

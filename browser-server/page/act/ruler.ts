@@ -3,6 +3,7 @@ import type { LaidRuler } from "../protocol.ts";
 import { boxOf, visualViewport } from "../builtins.ts";
 import { hasArea, viewBox } from "../dom/geometry.ts";
 import { activeElement, closest } from "../dom/tree.ts";
+import { noteFocus } from "./keyboard-motion.ts";
 
 const modal = 'dialog:modal, [aria-modal="true"]';
 
@@ -19,6 +20,7 @@ function placesForRuler(): Element[] {
 
 export function layRuler(label: string, place: number): LaidRuler {
   removeRuler();
+  noteFocus();
   const view = viewBox();
   const style = `all:initial;position:fixed;left:0;top:0;width:${view.width}px;height:${view.height}px;pointer-events:none;`;
   ruler = document.createElement("atl-ruler");

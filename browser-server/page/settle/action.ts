@@ -4,6 +4,7 @@ import { shorten } from "../../../core/screen/text.ts";
 import {
   boxOf,
   listen,
+  navigationApi,
   nextFrame,
   nextTask,
   now,
@@ -92,6 +93,7 @@ export function follow(id: number): void {
   action = new Action();
   for (const root of liveRoots()) observer.observe(root, allMutations);
   for (const type of signs) listen(window, type, onSign, true);
+  if (navigationApi) listen(navigationApi, "navigate", onSign);
   listen(window, "scroll", onScroll, { capture: true, passive: true });
 }
 
@@ -133,6 +135,14 @@ function progressWithin(ms: number): Promise<void> {
 function leaves(event: Event): boolean {
   if (event.defaultPrevented) return false;
   if (event.type === "beforeunload") return true;
+  if (event.type === "navigate") {
+    // From iOS 26.2 this is the only early sign of a script's navigation. One that the page took over is there already.
+    const { destination, navigationType } = event as Event & {
+      destination: { url: string; sameDocument: boolean };
+      navigationType: string;
+    };
+    return !destination.sameDocument && (navigationType === "reload" || destination.url !== location.href);
+  }
   const { target } = event;
   if (event.type === "submit")
     return (

@@ -21,7 +21,7 @@ export function viewport(setting: Setting) {
   const key = Symbol.for("stand-in.viewport");
   if (!window[key]) {
     // Taken now, as a page may replace them.
-    const { Event, getComputedStyle, queueMicrotask, visualViewport } = window;
+    const { Event, getComputedStyle, queueMicrotask, setTimeout, visualViewport } = window;
     const { dispatchEvent, getAttribute, getBoundingClientRect, matches, scrollIntoView } = Element.prototype;
     const [innerWidth, innerHeight, scrollX, scrollY] = [
       "innerWidth",
@@ -44,6 +44,8 @@ export function viewport(setting: Setting) {
       pan: { x: 0, y: 0 },
       /** Only a touch brings the keyboard up. */
       touched: false,
+      /** The keyboard comes a moment after the focus. */
+      rising: false,
       scrollY,
       boxOf: (element: unknown) => getBoundingClientRect.call(element),
       labelOf: (element: unknown) => getAttribute.call(element, "aria-label"),
@@ -66,7 +68,7 @@ export function viewport(setting: Setting) {
         const width = innerWidth() / own.zoom;
         const height = Math.min(
           innerHeight() / own.zoom,
-          own.field() ? own.setting.keyboardRoom / scale : Infinity,
+          own.field() && !own.rising ? own.setting.keyboardRoom / scale : Infinity,
         );
         own.pan = { x: clamp(own.pan.x, innerWidth() - width), y: clamp(own.pan.y, innerHeight() - height) };
         return { ...own.pan, width, height, scale };
@@ -109,9 +111,24 @@ export function viewport(setting: Setting) {
       scrollIntoView.call(this, options);
       if (getComputedStyle(this).position !== "fixed") own.reveal(this);
     };
-    window.addEventListener("pointerdown", (event: any) => (own.touched ||= event.isTrusted), true);
+    const pressed = (event: any) => {
+      if (!event.isTrusted) return;
+      own.rising = !own.field();
+      own.touched = true;
+    };
+    const risen = () => {
+      own.rising = false;
+      if (!own.field()) return;
+      own.reveal(own.field());
+      resized();
+    };
+    window.addEventListener("pointerdown", pressed, true);
     // The view moves to the field only once the finger has lifted.
-    window.addEventListener("mouseup", () => own.field() && own.reveal(own.field()), true);
+    window.addEventListener(
+      "mouseup",
+      () => (own.rising && own.field() ? setTimeout(risen, 60) : risen()),
+      true,
+    );
     for (const type of ["focusin", "focusout"]) window.addEventListener(type, resized, true);
   }
   return window[key].set(setting);

@@ -28,6 +28,9 @@ const keyNames: Record<string, string> = {
 /** By XCUIKeyModifierFlags, from its second bit. GTK's shortcuts take Control where iOS's take Command. */
 const modifiers: Modifier[] = ["Shift", "Control", "Alt", "Control"];
 
+/** Safari shows a page of its own in place of one that it could not load. */
+const errorPage = new URL("data:text/html,");
+
 let lastId = 1;
 
 /** A WKWebView, played by a WebKitGTK page. That cannot change size, so it is scaled to fit its place. */
@@ -54,6 +57,7 @@ export class WebView {
   ) {
     this.relay = new Relay(page, () => this.#viewport()).on("document", () => void this.#call(() => {}));
     page.on("dialog", (dialog) => this.#showDialog(dialog));
+    page.on("failed", () => void withDeadline((deadline) => page.navigate!(errorPage, deadline)));
     page.on("dialogClosed", () => this.#withdrawDialog());
   }
 
