@@ -4,11 +4,18 @@ import { byId, make } from "./dom.ts";
 
 type Control = Box & { ref: string };
 
+/** A ref's label goes above its control, unless there is less room than this. */
+const labelHeight = 16;
+
 /** The size of the screen on show, in tap coordinates. */
 export const shown: Size = { width: 0, height: 0 };
 
 function refBox({ ref, x, y, width, height }: Control): HTMLElement {
-  const box = make("div", { id: `ref-${ref}` }, make("span", {}, ref));
+  const box = make(
+    "div",
+    { id: `ref-${ref}`, className: y < labelHeight ? "at-top" : "" },
+    make("span", {}, ref),
+  );
   const across = (length: number): string => `${(100 * length) / shown.width}%`;
   const down = (length: number): string => `${(100 * length) / shown.height}%`;
   Object.assign(box.style, { left: across(x), top: down(y), width: across(width), height: down(height) });
