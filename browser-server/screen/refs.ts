@@ -7,7 +7,7 @@ const maxRefs = 200_000;
 /** One count for all tabs and documents, so that no number ever means two things. */
 let issued = 0;
 
-export function staleRef(ref: string): AtlError {
+function staleRef(ref: string): AtlError {
   return new AtlError(
     "stale_ref",
     `${ref} is not on this page any more.`,

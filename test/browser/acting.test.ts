@@ -348,7 +348,7 @@ describe("an action waits for what it started", () => {
         expect((await web.ok("click", { name })).changes).toBe(`+ ${name} done`);
     });
 
-    test("and a click that starts nothing is read within two frames", async () => {
+    test("and a click that starts nothing is read at once", async () => {
       // The page counts its own frames from the click until ATL next measures it.
       await open(`<button id="b" onclick="since = 0">Idle</button><script>
         counts = []; since = undefined;
@@ -357,8 +357,10 @@ describe("an action waits for what it started", () => {
         Range.prototype.getBoundingClientRect = function () { if (since !== undefined) counts.push(since); since = undefined; return measure.call(this) };
       </script><p>Words</p>`);
       // A busy machine can only add frames, so the least of several is the measure.
+      // Where the page is restless or the relay long, frames also pass while messages travel.
+      const allowed = background || backend === "ios" ? 15 : 2;
       let least = Infinity;
-      for (let clicks = 0; clicks < 100 && least > 2; clicks++) {
+      for (let clicks = 0; clicks < 100 && least > allowed; clicks++) {
         const { changes } = await web.ok("click", {
           selector: "#b",
           input: backend === "ios" ? "dom" : "real",
@@ -366,7 +368,7 @@ describe("an action waits for what it started", () => {
         expect(changes).toBe("no change");
         least = await web.value("Math.min(...counts)");
       }
-      expect(least).toBeLessThanOrEqual(2);
+      expect(least).toBeLessThanOrEqual(allowed);
     });
   });
 
