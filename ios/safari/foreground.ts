@@ -36,8 +36,12 @@ export async function activateApp(phone: Phone, bundleId: string, deadline: Dead
 
 /** A tab with no title has a card with words of Safari's choosing. `tabs` are all of Safari's. */
 export function couldShow(tab: ListedPage, tabs: ListedPage[]): (cardTitle: string) => boolean {
-  if (tab.title !== "") return (cardTitle) => cardTitle === tab.title;
-  return (cardTitle) => !tabs.some(({ title }) => title !== "" && title === cardTitle);
+  const isTaken = (cardTitle: string): boolean =>
+    tabs.some(({ title }) => title !== "" && title === cardTitle);
+  if (tab.title === "") return (cardTitle) => !isTaken(cardTitle);
+  // A pinned tab's card says so after the title, in the phone's language.
+  return (cardTitle) =>
+    cardTitle === tab.title || (cardTitle.startsWith(`${tab.title}, `) && !isTaken(cardTitle));
 }
 
 /**

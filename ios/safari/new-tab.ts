@@ -49,7 +49,7 @@ export async function openBlankTab(
       );
     }
     letGo();
-    // The listed URL changes as a navigation starts, but the title only once it is over.
+    // The title goes only once the blank page has committed.
     return (await whenListed(blankWaitMs, (page) => page.id === tab.id && page.title !== tab.title)) ?? tab;
   } finally {
     server.close().closeAllConnections();

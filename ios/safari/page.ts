@@ -113,7 +113,10 @@ export class SafariPage extends EventEmitter<PageEvents> implements DevicePage {
   async dialog(deadline: Deadline): Promise<Dialog | undefined> {
     const { phone } = this.profile;
     const probe = this.probe;
-    if (!phone || !this.inFront) return this.dialogs.open;
+    if (!phone) return this.dialogs.open;
+    // Under a system prompt, an app is not active but its page is still visible.
+    if (!this.inFront && !(probe && (await sightOf(probe, glanceMs, deadline)) === "visible"))
+      return this.dialogs.open;
     // A page that answers has no dialog of its own, so there is no need to wait for the runner's build.
     if (!phone.runnerReady && probe && (await sightOf(probe, glanceMs, deadline)) !== "silent")
       return undefined;
@@ -122,13 +125,15 @@ export class SafariPage extends EventEmitter<PageEvents> implements DevicePage {
 
   async answerDialog(answer: DialogAnswer, deadline: Deadline): Promise<void> {
     const { wda } = this.profile.requirePhone("Answering a dialog");
-    if (this.probe && !this.inFront) await this.comeForward(this.probe, deadline);
+    if (this.probe && !this.inFront && this.dialogs.open?.type !== "system")
+      await this.comeForward(this.probe, deadline);
     await wda.answerAlert(answer, deadline);
     this.dialogs.forget();
   }
 
   async #isShown(probe: PageProbe, deadline: Deadline): Promise<boolean> {
     const { phone, selected } = this.profile;
+    if (this.dialogs.open?.type === "system" && (await this.dialog(deadline))) return true;
     if (!this.listed.appActive || (selected && !this.inFront && phone?.runnerReady)) return false;
     if (this.inFront && this.dialogs.open && (await this.dialog(deadline))) return true;
     let sight = await sightOf(probe, glanceMs, deadline);

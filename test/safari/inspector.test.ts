@@ -1,8 +1,9 @@
 import { once } from "node:events";
 import { createRemoteDebugger } from "appium-remote-debugger";
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { Deadline } from "../../core/deadline.ts";
 import { Webinspectord } from "../../ios/safari/link/webinspectord.ts";
+import { InspectableApp } from "../stand-ins/safari/daemon.ts";
 import { useIos } from "./use-ios.ts";
 
 let build: { reached: Promise<void>; release(): void };
@@ -99,6 +100,17 @@ test("a tab that another debugger has is refused, until that lets go", async () 
   await expect
     .poll(() => send("getTitle"), { timeout: 30_000 })
     .toMatchObject({ result: { title: "Taken" } });
+});
+
+test("an app that never gives its listing is waited for only once", async () => {
+  const widgets = Object.assign(new InspectableApp("com.apple.AppStore.Widgets", "Widgets"), { mute: true });
+  phone.ios.daemon.add(widgets);
+  const link = await Webinspectord.connect(phone.ios.socketPath, new Deadline(30_000));
+  vi.useFakeTimers({ toFake: ["setTimeout"] });
+  await link.refresh(new Deadline(30_000)).finally(() => vi.useRealTimers());
+  expect(link.pages().at(-1)).toMatchObject({ title: "Taken", appActive: true });
+  phone.ios.daemon.remove(widgets);
+  await link.close();
 });
 
 describe("when something goes away", () => {

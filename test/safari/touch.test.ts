@@ -108,6 +108,22 @@ describe("the two ports share one screen", () => {
     await expectHits("Top");
   });
 
+  test("a system prompt that makes Safari inactive is seen, and answered", async () => {
+    await open(targets);
+    const { phone: device, safari } = phone.ios;
+    device.showAlert({
+      title: "Use your location?",
+      buttons: ["No", "Allow"],
+      onAnswer: () => safari.setActive(true),
+    });
+    safari.setActive(false);
+    await tabs();
+    await expect.poll(() => ok("dialog"), { timeout: 30_000 }).toMatchObject({ type: "system" });
+    expect(await send("observe")).toMatchObject({ code: "dialog_open" });
+    await ok("dialog", { action: "accept" });
+    await expectHits("Top");
+  });
+
   test("a form that the runner takes for an alert does not", async () => {
     await open(targets);
     const lookalike = { title: "Comment", buttons: ["Post"], within: rect(0, 0, 1, 1) };

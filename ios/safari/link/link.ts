@@ -9,7 +9,7 @@ export interface ListedPage {
   title: string;
   /** The app that shows it. */
   bundleId: string;
-  /** False when that app is known to be in the background. */
+  /** False when that app is known to be in the background, or under a system prompt. */
   appActive: boolean;
 }
 

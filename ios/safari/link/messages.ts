@@ -4,8 +4,8 @@ const appId = z.object({ WIRApplicationIdentifierKey: z.string() });
 
 const app = appId.extend({
   WIRApplicationBundleIdentifierKey: z.string().default(""),
-  /** 0 or false in the background. */
-  WIRIsApplicationActiveKey: z.coerce.boolean().default(true),
+  /** 0 when suspended, 2 in front, and 1 in between. Older systems give true for the app in front. */
+  WIRIsApplicationActiveKey: z.coerce.number().optional(),
   /** Set for a proxy: a helper process that holds pages which this other app shows. */
   WIRHostApplicationIdentifierKey: z.string().optional(),
 });

@@ -15,8 +15,10 @@ import {
   type ListingEntry,
 } from "./messages.ts";
 
-/** An app that iOS has just suspended never answers. */
+/** An app that iOS has just suspended never answers, nor do some of the system's own. */
 const listingWaitMs = 1000;
+/** Each connection after the first of a boot is kept waiting for ten seconds. */
+const greetingWaitMs = 30_000;
 
 interface Page extends ListedPage {
   address: { WIRApplicationIdentifierKey: string; WIRPageIdentifierKey: number };
@@ -29,6 +31,10 @@ export class Webinspectord extends EventEmitter<LinkEvents> implements Inspector
   readonly #connectionId = randomUUID();
   readonly #apps = new Map<string, AppRecord>();
   readonly #listings = new Map<string, ListingEntry[]>();
+  /** Apps that missed a request for their listing, and are not waited for until they answer one. */
+  readonly #mute = new Set<string>();
+  /** The highest activity that any app has reported, which is that of an app in front. */
+  #frontActivity = 1;
   /** By sender id. */
   readonly #channels = new Map<string, { pageId: string; channel: Channel }>();
   /** Emits `apps`, and an app's id when its listing comes. */
@@ -41,7 +47,9 @@ export class Webinspectord extends EventEmitter<LinkEvents> implements Inspector
       const failure = once(link, "lost").then(([reason]: string[]) => {
         throw new AtlError("no_device", String(reason), "Try again. If it lasts, restart the simulator.");
       });
-      await deadline.race(Promise.race([once(link.#answers, "apps"), failure]));
+      link.#socket.setTimeout(greetingWaitMs, () => link.#socket.destroy(new Error("no answer")));
+      await deadline.excluding(Promise.race([once(link.#answers, "apps"), failure]));
+      link.#socket.setTimeout(0);
       await link.refresh(deadline);
       return link;
     } catch (error) {
@@ -76,7 +84,7 @@ export class Webinspectord extends EventEmitter<LinkEvents> implements Inspector
         url: entry.WIRURLKey,
         title: entry.WIRTitleKey,
         bundleId: shownBy.WIRApplicationBundleIdentifierKey,
-        appActive: shownBy.WIRIsApplicationActiveKey,
+        appActive: (shownBy.WIRIsApplicationActiveKey ?? Infinity) >= this.#frontActivity,
         address: { WIRApplicationIdentifierKey: appId, WIRPageIdentifierKey: entry.WIRPageIdentifierKey },
         debuggerId: entry.WIRConnectionIdentifierKey,
       }));
@@ -85,13 +93,17 @@ export class Webinspectord extends EventEmitter<LinkEvents> implements Inspector
 
   async refresh(deadline: Deadline): Promise<void> {
     const unheard = new AbortController();
-    const answers = [...this.#apps]
-      .filter(([, app]) => app.WIRIsApplicationActiveKey)
-      .map(([appId]) => {
-        this.#askForListing(appId);
-        return once(this.#answers, appId, { signal: unheard.signal });
-      });
+    const awaited = new Set<string>();
+    for (const [appId, app] of this.#apps) {
+      if (app.WIRIsApplicationActiveKey === 0) continue;
+      this.#askForListing(appId);
+      if (!this.#mute.has(appId)) awaited.add(appId);
+    }
+    const answers = [...awaited].map((appId) =>
+      once(this.#answers, appId, { signal: unheard.signal }).then(() => awaited.delete(appId)),
+    );
     await deadline.atMost(listingWaitMs, Promise.allSettled(answers)).finally(() => unheard.abort());
+    for (const appId of awaited) this.#mute.add(appId);
   }
 
   async attach(id: string, deadline: Deadline): Promise<InspectorChannel> {
@@ -103,7 +115,7 @@ export class Webinspectord extends EventEmitter<LinkEvents> implements Inspector
       throw new AtlError(
         "device_error",
         "Another debugger is attached to this tab.",
-        "Close Safari's Web Inspector, or stop the Appium session or the other ATL that has it.",
+        "Close Safari's Web Inspector, or stop the Appium session or the other ATL that has it. If that was killed, restart Safari: `openApp` with `relaunch`.",
       );
     }
     const route = { ...page.address, WIRSenderKey: randomUUID() };
@@ -157,11 +169,14 @@ export class Webinspectord extends EventEmitter<LinkEvents> implements Inspector
       case "_rpc_applicationDisconnected:":
         this.#apps.delete(argument.WIRApplicationIdentifierKey);
         this.#listings.delete(argument.WIRApplicationIdentifierKey);
+        this.#mute.delete(argument.WIRApplicationIdentifierKey);
+        this.#answers.emit(argument.WIRApplicationIdentifierKey);
         break;
       case "_rpc_applicationSentListing:": {
         const entries = Object.values(argument.WIRListingKey).filter(isWebPage);
         entries.sort((a, b) => a.WIRPageIdentifierKey - b.WIRPageIdentifierKey);
         this.#listings.set(argument.WIRApplicationIdentifierKey, entries);
+        this.#mute.delete(argument.WIRApplicationIdentifierKey);
         this.#answers.emit(argument.WIRApplicationIdentifierKey);
       }
     }
@@ -172,6 +187,7 @@ export class Webinspectord extends EventEmitter<LinkEvents> implements Inspector
 
   #meet(app: AppRecord): void {
     this.#apps.set(app.WIRApplicationIdentifierKey, app);
+    this.#frontActivity = Math.max(this.#frontActivity, app.WIRIsApplicationActiveKey ?? 0);
     this.#askForListing(app.WIRApplicationIdentifierKey);
   }
 

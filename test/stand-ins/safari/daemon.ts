@@ -14,6 +14,8 @@ export class InspectableApp {
   readonly id = `PID:${++lastPid}`;
   readonly views = new Set<WebView>();
   active = false;
+  /** It answers no request for its listing. */
+  mute = false;
 
   constructor(
     readonly bundleId: string,
@@ -27,7 +29,7 @@ export class InspectableApp {
       WIRApplicationIdentifierKey: this.id,
       WIRApplicationBundleIdentifierKey: this.bundleId,
       WIRApplicationNameKey: this.name,
-      WIRIsApplicationActiveKey: (this.host ?? this).active ? 2 : 0,
+      WIRIsApplicationActiveKey: (this.host ?? this).active ? 2 : 1,
       WIRIsApplicationReadyKey: true,
       WIRIsApplicationProxyKey: this.host !== undefined,
       WIRAutomationAvailabilityKey: "WIRAutomationAvailabilityAvailable",
@@ -164,7 +166,7 @@ export class Daemon {
   }
 
   #sendListing(client: Client, app: InspectableApp) {
-    if (!this.#apps.has(app)) return;
+    if (!this.#apps.has(app) || app.mute) return;
     const pages = [...app.views].map((view) => ({
       WIRPageIdentifierKey: view.id,
       WIRTypeKey: "WIRTypeWebPage",

@@ -52,13 +52,18 @@ export abstract class WebApp implements App {
     await Promise.all(this.webViews.map((view) => view.close()));
   }
 
+  /** An app is also inactive under a system prompt. */
+  setActive(active: boolean) {
+    this.around.daemon.setActive(this.#processes[0]!, active);
+  }
+
   cameToFront() {
-    this.around.daemon.setActive(this.#processes[0]!, true);
+    this.setActive(true);
     this.select(this.selected);
   }
 
   wentBehind() {
-    this.around.daemon.setActive(this.#processes[0]!, false);
+    this.setActive(false);
     this.select(this.selected);
   }
 
