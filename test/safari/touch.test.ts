@@ -67,6 +67,13 @@ describe("a real touch hits its target, and no other is sent", () => {
     expect(await value("document.querySelectorAll('input')[1].value")).toBe("mugs");
   });
 
+  test("after a touch has opened a select's menu", async () => {
+    await open(`${targets}<select aria-label="Size" style="margin-top:100px"><option>S<option>M</select>`);
+    await ok("click", { name: "Size" });
+    await ok("select", { name: "Size", value: "M" });
+    await expectHits("Top");
+  });
+
   test("inside a modal, which hides the rest of the page from the runner", async () => {
     await open(`${targets}<dialog style="transform:translateY(50px);width:99px"><button aria-label="Inside"></button></dialog>
       <script>document.querySelector("dialog").showModal()</script>`);

@@ -44,7 +44,7 @@ class Expectation {
   #keysDown = 0;
 
   constructor(
-    private readonly sort: InputSort,
+    readonly sort: InputSort,
     private readonly key?: string,
   ) {
     this.done = new Promise((resolve) => (this.#finish = resolve));
@@ -149,6 +149,8 @@ export function expectNothing(): void {
   expected?.close();
   expected = undefined;
 }
+
+export const expectsKey = (): boolean => expected?.sort === "key";
 
 export function expectInput(sort: InputSort, key?: string): void {
   expectNothing();

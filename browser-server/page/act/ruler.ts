@@ -2,8 +2,10 @@
 import type { LaidRuler } from "../protocol.ts";
 import { boxOf, visualViewport } from "../builtins.ts";
 import { hasArea, viewBox } from "../dom/geometry.ts";
-import { activeElement, closest } from "../dom/tree.ts";
+import { activeElement, closest, isTag } from "../dom/tree.ts";
+import { isPicker } from "../read/state.ts";
 import { noteFocus } from "./keyboard-motion.ts";
+import { expectsKey } from "./receipt.ts";
 
 const modal = 'dialog:modal, [aria-modal="true"]';
 
@@ -18,8 +20,15 @@ function placesForRuler(): Element[] {
   return [...shown, document.fullscreenElement ?? document.documentElement];
 }
 
+/** On a phone such a control shows its picker for as long as it has the focus, and a touch would only close that. */
+function closePicker(): void {
+  const active = activeElement();
+  if (active && (isTag(active, "select") || (isTag(active, "input") && isPicker(active)))) active.blur();
+}
+
 export function layRuler(label: string, place: number): LaidRuler {
   removeRuler();
+  if (!expectsKey()) closePicker();
   noteFocus();
   const view = viewBox();
   const style = `all:initial;position:fixed;left:0;top:0;width:${view.width}px;height:${view.height}px;pointer-events:none;`;

@@ -164,6 +164,7 @@ export function survey(own: any) {
     elements,
     view: own.view() as Point & { scale: number },
     editing: Boolean(own.field()),
+    picking: Boolean(own.touched && document.activeElement?.localName === "select"),
     scrollY: own.scrollY() as number,
   };
 }

@@ -42,6 +42,7 @@ export class WebView {
     elements: [],
     view: { x: 0, y: 0, scale: 1 },
     editing: false,
+    picking: false,
     scrollY: 0,
   };
   #hidden = true;
@@ -102,6 +103,8 @@ export class WebView {
 
   async touch({ fingers, count, holdMs, durationMs }: Touch) {
     if (!holds(this.#frame, fingers[0]!.from)) return;
+    // A select's menu is up, and this only closes it.
+    if (this.surveyed.picking) return void (await this.relay.evaluate("document.activeElement.blur()"));
     const { x, y, scale } = this.surveyed.view;
     const inPage = (point: Point) => ({
       x: x + (point.x - this.#origin.x) / scale,
