@@ -55,6 +55,11 @@ export class NavigationTracker {
     });
   }
 
+  /** Whether the page is moving to a process that has yet to say a word. */
+  get awaitsSilentProcess(): boolean {
+    return this.#provisional?.hasAnswered === false;
+  }
+
   begin(url?: string): void {
     this.#keepWaiting();
     this.tab.navigation.begin(url);

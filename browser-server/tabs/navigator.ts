@@ -14,6 +14,7 @@ const patienceMs = { requesting: 10_000, parsing: 10_000, loading: 2000 };
 const mostDocuments = 10;
 /** A page's own navigation can cancel the one that is leaving it. */
 const mostAttempts = 3;
+const silentProcessMs = 5000;
 /** How long a script's navigation may take to show any sign of itself. */
 const firstSignMs = 3000;
 const errorPageMs = 2000;
@@ -86,7 +87,12 @@ export class Navigator {
     const { downloads } = tab.activity;
     deadline.acting();
     if (!(await this.#start(to, replace, deadline))) return;
-    await tab.until(() => navigation.documents > documents || navigation.phase === "idle", deadline);
+    const isOver = (): boolean => navigation.documents > documents || navigation.phase === "idle";
+    // WebKit goes back to a site's earlier process, even one that a page left spinning. Asked again, it takes a new one.
+    const isStalled =
+      !(await tab.until(isOver, deadline, silentProcessMs)) && this.tracker.awaitsSilentProcess;
+    if (isStalled && to instanceof URL && tab.page.navigate) await this.#start(to, replace, deadline);
+    await tab.until(isOver, deadline);
     const { failure, url, status } = navigation.latest;
     if (failure && (navigation.documents === documents || this.tracker.isErrorPage(tab.url))) {
       tab.activity.withdraw(failure.message);

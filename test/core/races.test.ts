@@ -24,3 +24,10 @@ test("goto arrives, though the page that it leaves navigates elsewhere meanwhile
     outline: expect.stringContaining("Wanted"),
   });
 });
+
+test("goto returns to a site whose last page spun for ever as it was left", async () => {
+  const url = web.site.page("<h1>Next</h1>");
+  await web.open("<script>onpagehide = () => { for (;;); }</script>");
+  await web.ok("goto", { url: web.site.crossSite(url) });
+  expect((await web.ok("goto", { url })).outline).toContain("Next");
+});

@@ -124,11 +124,13 @@ async function runTrial({ atl, faults, deeds, reset, ...sampling }: Trial) {
   expect(atl.output()).not.toContain("Unhandled");
 }
 
-async function resetPage({ browser }: TestAtl, url: string) {
+async function resetPage({ browser }: TestAtl, site: Witness, token: string) {
   // `goto` leaves a page with a dialog only once several have been answered.
   for (let answered = 0; answered < 6 && (await browser.send("dialog")).result?.open; answered++)
     await browser.send("dialog", { action: "dismiss" });
-  await browser.ok("goto", { url });
+  await browser.ok("goto", { url: site.formUrl(token) });
+  // Safari would suspend a tab behind another. In the stand-in it runs on, and its card never keeps its title.
+  site.endReloading();
   for (const { tabId, active } of (await browser.ok("listTabs")).tabs)
     if (!active) await browser.ok("closeTab", { tabId });
   await browser.ok("expect", { name: "Go" });
@@ -161,7 +163,7 @@ test("on WebKitGTK, random faults give no hang and no false success", { timeout 
       "a cut inspector socket": () => () => atl.child.kill("SIGUSR2"),
     },
     deeds: webDeeds(site),
-    reset: (token) => resetPage(atl, site.formUrl(token)),
+    reset: (token) => resetPage(atl, site, token),
     ...seeded(9, 120),
   });
 });
@@ -178,7 +180,7 @@ test("in Safari, random faults give no hang and no false success", { timeout }, 
       "a crash of Safari": () => () => atl.phone.terminate(atl.safari.bundleId),
     },
     deeds: webDeeds(site),
-    reset: (token) => resetPage(atl, site.formUrl(token)),
+    reset: (token) => resetPage(atl, site, token),
     ...seeded(10, 40),
   });
 });

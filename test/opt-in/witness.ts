@@ -18,8 +18,10 @@ export async function startWitness() {
   const site = await startSite();
   const heard: string[] = [];
   const listening = new EventEmitter();
-  site.page("<title>Reloading</title><h1>Reloading</h1><script>location.reload()</script>", {
-    path: "/reloading",
+  let reloads = true;
+  site.route("/reloading", (_request, response) => {
+    const script = reloads ? "<script>location.reload()</script>" : "";
+    response.writeHead(200, { "content-type": "text/html" }).end(`<title>Reloading</title>${script}`);
   });
   site.page("<h1>Popup</h1>", { path: "/popup" });
   site.route("/never", () => {});
@@ -47,8 +49,10 @@ export async function startWitness() {
     ...site,
     formUrl: (token: string) => `${site.origin}/form?${token}`,
     timesHeard: (deed: string) => heard.filter((entry) => entry === deed).length,
+    endReloading: () => void (reloads = false),
     /** Has the open page wait for a script, and gives the function that makes it run, with no help from ATL. */
     async arm(browser: TestPort, script: string) {
+      reloads = true;
       const asked = once(listening, "page");
       await browser.ok("evaluate", {
         script: "void fetch('/mischief').then((response) => response.text()).then(eval)",
