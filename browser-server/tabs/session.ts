@@ -74,6 +74,8 @@ export class Session {
 
   /** The tab with this id, or else the active one, which is opened if there is none. */
   async tab(tabId: string | undefined, deadline: Deadline): Promise<Tab> {
+    // A link that an app has just opened is the active tab.
+    if (tabId === undefined && this.#profile?.refresh) await this.#profile.refresh(deadline);
     const tab = tabId === undefined ? this.active : this.tabs().find(({ id }) => id === tabId);
     if (tab) return tab;
     if (tabId !== undefined) {

@@ -55,7 +55,7 @@ export async function closeSilentTab(
 }
 
 function overviewOf(profile: SafariProfile): TabOverview {
-  return new TabOverview(profile.requirePhone("Closing a tab that has a history").wda, profile.tabs().length);
+  return new TabOverview(profile.requirePhone("Closing a tab that has a history").wda, profile);
 }
 
 async function closeCard(

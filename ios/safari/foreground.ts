@@ -55,7 +55,7 @@ export async function switchToTab(
   deadline: Deadline,
 ): Promise<void> {
   const tabs = page.profile.tabs();
-  const overview = new TabOverview(phone.wda, tabs.length);
+  const overview = new TabOverview(phone.wda, page.profile);
   const fits = couldShow(page.listed, tabs);
   const namesakes = inCardOrder(page.profile.pages()).filter(({ title }) => title === page.title);
   const likeliest = Math.max(0, namesakes.indexOf(page));

@@ -162,7 +162,6 @@ export class SafariPage extends EventEmitter<PageEvents> implements DevicePage {
     if (isSelected || (!profile.selected && !listed.appActive)) {
       if ((await sightAfterSwitch(probe, deadline)) === "visible") return this.#cameForward();
     }
-    profile.selected = undefined;
     await switchToTab(phone, this, probe, deadline);
     this.#cameForward();
   }

@@ -2,7 +2,9 @@ import type { Deadline } from "../../core/deadline.ts";
 import { AtlError, ignoring } from "../../core/errors.ts";
 import type { Point } from "../../core/screen/model.ts";
 import type { WdaClient } from "../wda/client.ts";
+import { askPage } from "./ask-page.ts";
 import { poll } from "./poll.ts";
+import type { SafariProfile } from "./profile.ts";
 import { stillBox } from "./still-box.ts";
 
 /** Safari's accessibility identifiers, which are the same in every language. */
@@ -29,7 +31,7 @@ interface Screenful {
 export class TabOverview {
   constructor(
     private readonly wda: WdaClient,
-    private readonly tabCount: number,
+    private readonly profile: SafariProfile,
   ) {}
 
   /**
@@ -45,7 +47,7 @@ export class TabOverview {
       cards.filter(({ title }) => fits(title)).map(({ handle }) => handle);
     let shown: Screenful | undefined = await this.#open(deadline);
     // Safari also has cards for tabs that it has not loaded, and so does not list.
-    const nearby = shown.cards.length >= this.tabCount ? fitting(shown)[nth] : undefined;
+    const nearby = shown.cards.length >= this.profile.tabs().length ? fitting(shown)[nth] : undefined;
     if (nearby) return nearby;
 
     for (let scrolls = 0; scrolls < maxScrolls; scrolls++) {
@@ -63,6 +65,7 @@ export class TabOverview {
   }
 
   openCard(card: string, deadline: Deadline): Promise<void> {
+    this.profile.selected = undefined;
     return this.#leaveBy(card, deadline);
   }
 
@@ -80,11 +83,22 @@ export class TabOverview {
 
   async #open(deadline: Deadline): Promise<Screenful> {
     if (!(await this.#isOpen(deadline))) {
+      await this.#putKeyboardAway(deadline);
       await this.#pressThrough([ids.overview, ids.more, ids.address], deadline);
       const opened = await poll(transitionMs, deadline, () => this.#isOpen(deadline));
       if (!opened) throw unknownLayout("the tab overview");
     }
     return this.#look(deadline);
+  }
+
+  /** It hides the toolbar. */
+  async #putKeyboardAway(deadline: Deadline): Promise<void> {
+    const probe = this.profile.selected?.probe;
+    const isAway = async (): Promise<boolean> =>
+      (await this.wda.findElements({ type: "Keyboard" }, deadline)).length === 0;
+    if (!probe || this.profile.selected?.dialogs.open || (await isAway())) return;
+    await askPage(probe, "document.activeElement?.blur()", transitionMs, deadline);
+    await poll(transitionMs, deadline, isAway);
   }
 
   async #leaveBy(handle: string, deadline: Deadline): Promise<void> {

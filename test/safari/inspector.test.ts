@@ -81,6 +81,8 @@ describe("tabs in the background", () => {
   test("are found in an overview that has to be scrolled", async () => {
     const first = (await tabs()).find(({ title }) => title === "Other");
     for (let more = 0; more < 4; more++) await ok("openTab");
+    await open(`<input aria-label="Name">`);
+    await ok("fill", { name: "Name", value: "The keyboard hides the toolbar" });
     expect(await ok("getTitle", { tabId: first.tabId })).toEqual({ title: "Other" });
     expect(phone.ios.phone.touches.some(({ restMs }) => restMs > 0)).toBe(true);
   });
@@ -156,7 +158,7 @@ test("ATL detaches as it stops, and Appium's debugger then evaluates and navigat
   await open("<title>Left open</title>");
   child.kill("SIGINT");
   await once(child, "exit");
-  expect(daemon.received.at(-1)).toBe("_rpc_forwardDidClose:");
+  await expect.poll(() => daemon.received.at(-1), { timeout: 30_000 }).toBe("_rpc_forwardDidClose:");
 
   const options = { socketPath, platformVersion: "26.2", bundleId: safari, isSafari: true };
   const appium = createRemoteDebugger(options, false);

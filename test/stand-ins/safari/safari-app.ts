@@ -41,10 +41,7 @@ export class SafariApp extends WebApp {
     const collapsed = editing || (scrollY > 0 && scrollY !== this.#expandedAt);
     const { x, y, width } = this.area();
     const barHeight = collapsed ? bars.collapsed : bars.address;
-    const expand = () => {
-      this.#expandedAt = scrollY;
-      return shown?.putKeyboardAway();
-    };
+    const expand = () => (this.#expandedAt = scrollY);
     const bar = rect(x, y - bars.address, width, barHeight);
     const address = { type: "Button", id: "TabBarItemTitle", label: "Address", rect: bar, onTap: expand };
     const page = shown ? [shown.view({ x, y: bar.y + barHeight })] : [];

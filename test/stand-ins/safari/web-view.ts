@@ -132,10 +132,6 @@ export class WebView {
     return this.#send({ type: "key", stroke: { key: keyNames[name] ?? name, modifiers: [...held] } });
   }
 
-  async putKeyboardAway() {
-    if (this.surveyed.editing) await this.#call((own) => void (own.touched = false));
-  }
-
   /** In place of WebKitGTK's blank page, which a new tab on iOS does not have in its history. */
   async load(url: string) {
     await this.relay.evaluate(`location.replace(${JSON.stringify(url)})`);
