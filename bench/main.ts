@@ -1,15 +1,24 @@
 import { cpus } from "node:os";
 import { Argument, Command } from "commander";
 import { startRealPages, type RealPages } from "../test/support/real-pages.ts";
+import { commands } from "./suites/commands.ts";
 import { flow } from "./suites/flow.ts";
 import { footprint } from "./suites/footprint.ts";
+import { native } from "./suites/native.ts";
 import { operations } from "./suites/operations.ts";
 import { sameEngine } from "./suites/same-engine.ts";
 import { failuresIn, isAtl, markdownOf, type Table } from "./table.ts";
 
 type Suite = (pages: RealPages, rounds: number, only?: RegExp) => Promise<Table[]>;
 
-const suites: Record<string, Suite> = { operations, flow, "same-engine": sameEngine, footprint };
+const suites: Record<string, Suite> = {
+  operations,
+  flow,
+  "same-engine": sameEngine,
+  footprint,
+  native,
+  commands,
+};
 
 const program = new Command("npm run bench --")
   .addArgument(new Argument("[suites...]", "all by default").choices(Object.keys(suites)))

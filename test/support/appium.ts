@@ -2,6 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdir, rm, symlink, writeFile } from "node:fs/promises";
 import { join } from "node:path";
+import { setTimeout as delay } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import getPort from "get-port";
 import { scratchFolder } from "./atl.ts";
@@ -27,15 +28,12 @@ export async function startAppium({ logLevel = "info" } = {}) {
   });
   const exited = once(child, "exit");
   let output = "";
-  await new Promise<void>((resolve, reject) => {
-    for (const stream of [child.stdout, child.stderr]) {
-      stream.on("data", (chunk) => {
-        output += chunk;
-        if (String(chunk).includes("listener started")) resolve();
-      });
-    }
-    void exited.then(() => reject(new Error(`Appium ended early:\n${output}`)));
-  });
+  for (const stream of [child.stdout, child.stderr]) stream.on("data", (chunk) => (output += chunk));
+  // At the quieter log levels it does not say that it listens.
+  while (!(await fetch(`http://127.0.0.1:${port}/status`).catch(() => undefined))?.ok) {
+    if (child.exitCode !== null || child.signalCode) throw new Error(`Appium ended early:\n${output}`);
+    await delay(50);
+  }
 
   /** Off macOS the driver takes any device for a physical one, and needs no Apple tools for a runner that is up. */
   const capabilitiesFor = async (wdaUrl: string) => ({

@@ -55,8 +55,11 @@ function parseBody(json: string) {
   }
 }
 
-/** Serves a phone as WebDriverAgent does: one session, and one request at a time. */
-export async function startWda(phone: Phone, port = 0) {
+/**
+ * Serves a phone as WebDriverAgent does: one session, and one request at a time.
+ * `around` wraps the making of each reply, so that a benchmark can stop its clock.
+ */
+export async function startWda(phone: Phone, port = 0, around = (work: () => Promise<void>) => work()) {
   const requests: LoggedRequest[] = [];
   let session: { id: string; elements: Elements } | undefined;
   let settings: Record<string, unknown> = { ...defaultSettings };
@@ -88,6 +91,18 @@ export async function startWda(phone: Phone, port = 0) {
     return found.handle({ phone, elements, settings, body, query: new URLSearchParams(query), parts });
   }
 
+  async function replyTo(logged: LoggedRequest, sessionId: string | undefined) {
+    const run = () => handle(logged, sessionId);
+    const outcome = skipsQueue.has(logged.route) ? run() : queue.then(run);
+    if (!skipsQueue.has(logged.route)) queue = outcome.catch(() => {});
+    const [code, value] = await outcome.then(
+      (result) => [200, result ?? null] as const,
+      ({ status: failed = 500, error = "unknown error", message }: Partial<WdaError>) =>
+        [failed, { error, message, traceback: "" }] as const,
+    );
+    return { code, body: Buffer.from(JSON.stringify({ value, sessionId: session?.id ?? null })) };
+  }
+
   const server = createServer((request, response) => {
     void text(request).then(
       async (json) => {
@@ -95,19 +110,13 @@ export async function startWda(phone: Phone, port = 0) {
         const [, sessionId, path] = /^(?:\/session\/([^/]+))?(.*)$/.exec(url.pathname)!;
         const logged = { route: `${request.method} ${path}`, query: url.search, body: parseBody(json) };
         requests.push(logged);
-        const run = () => handle(logged, sessionId);
-        const outcome = skipsQueue.has(logged.route) ? run() : queue.then(run);
-        if (!skipsQueue.has(logged.route)) queue = outcome.catch(() => {});
-        const [code, value] = await outcome.then(
-          (result) => [200, result ?? null] as const,
-          ({ status: failed = 500, error = "unknown error", message }: Partial<WdaError>) =>
-            [failed, { error, message, traceback: "" }] as const,
-        );
-        response.writeHead(code, {
+        let reply!: Awaited<ReturnType<typeof replyTo>>;
+        await around(async () => void (reply = await replyTo(logged, sessionId)));
+        response.writeHead(reply.code, {
           "content-type": "application/json;charset=UTF-8",
           "access-control-allow-origin": "*",
         });
-        response.end(JSON.stringify({ value, sessionId: session?.id ?? null }));
+        response.end(reply.body);
       },
       () => {},
     );
