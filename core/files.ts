@@ -60,8 +60,11 @@ export class Files {
   readonly #onlyFolder: string | undefined;
   readonly #keyFolder: string;
 
-  constructor(home: string, { confined }: { confined: boolean }) {
-    this.#onlyFolder = confined ? join(home, "files") : undefined;
+  constructor(
+    home: string,
+    { confined, folder = join(home, "files") }: { confined: boolean; folder?: string },
+  ) {
+    this.#onlyFolder = confined ? folder : undefined;
     this.#keyFolder = serversFolder(home);
   }
 

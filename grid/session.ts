@@ -6,6 +6,7 @@ import { AtlError } from "../core/errors.ts";
 import { failureOf } from "../core/failure.ts";
 import { serverWideMethods, type Lease } from "../flows/clean-devices.ts";
 import { sessionTimeoutSeconds } from "./protocol.ts";
+import { SessionFiles } from "./session-files.ts";
 
 /** Grid ends idle sessions itself. This is for those that it forgot, as when its node restarts. */
 const abandonedAfterMs = 1000 * (sessionTimeoutSeconds + 60);
@@ -18,6 +19,7 @@ const commandRequest = z.looseObject({
 /** Runs the commands of one Grid session, the steps of its batches too, on that session's device only. */
 export class GridSession extends Dispatcher {
   readonly id = randomUUID();
+  readonly #files = new SessionFiles(this.hub.settings.home, this.id);
   readonly #ended = new AbortController();
   readonly #idle: NodeJS.Timeout;
   #running = 0;
@@ -43,7 +45,7 @@ export class GridSession extends Dispatcher {
       return await super.run(
         on,
         { ...call, params: this.lease.aim(on, call.method, params) },
-        { ...caller, signal },
+        { ...caller, files: this.#files, signal },
       );
     } finally {
       this.#running--;
@@ -54,19 +56,23 @@ export class GridSession extends Dispatcher {
   async end(): Promise<void> {
     clearTimeout(this.#idle);
     this.#ended.abort(new AtlError("cancelled", "The Grid session ended.", "Ask Grid for another."));
-    await this.lease.release();
+    await this.lease.release().finally(() => this.#files.remove());
   }
 }
 
 function refusalOf(method: string, params: Record<string, unknown>): AtlError | undefined {
-  if (serverWideMethods.has(method)) {
+  if (serverWideMethods.has(method) || method === "tasks") {
     return new AtlError(
       "forbidden",
       `${method} reaches beyond this Grid session.`,
       "For another device, ask Grid.",
     );
   }
-  if (/^(?:save|load|clear)State$/.test(method) && params.name !== undefined) {
+  // With no `path`, these use the name `default`.
+  const isByName = /^(?:save|load)State$/.test(method)
+    ? params.path === undefined
+    : method === "clearState" && params.name !== undefined;
+  if (isByName) {
     return new AtlError(
       "forbidden",
       "States saved by name belong to the node's owner.",

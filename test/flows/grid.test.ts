@@ -1,5 +1,6 @@
+import { existsSync } from "node:fs";
 import { mkdir, writeFile } from "node:fs/promises";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { connectToGrid } from "../../grid/connect.ts";
 import { startAtl, type TestAtl } from "../support/atl.ts";
@@ -60,6 +61,10 @@ test("a session reaches neither the node's files nor its owner's session, even f
     ["upload", { name: "File", paths: ["../private.txt"] }, "forbidden"],
     ["captureForVision", { savePath: node.home, name: "page" }, "forbidden"],
     ["loadState", { name: "default" }, "forbidden"],
+    ["loadState", {}, "forbidden"],
+    ["saveState", {}, "forbidden"],
+    ["createSession", { name: "work" }, "forbidden"],
+    ["tasks", {}, "forbidden"],
     ["switchSession", { name: "default" }, "forbidden"],
     ["emergencyStop", {}, "forbidden"],
     ["observe", { tabId }, "not_found"],
@@ -70,6 +75,28 @@ test("a session reaches neither the node's files nor its owner's session, even f
   }
   expect((await device.browser.observe({ session: "default" })).outline).not.toContain("owner");
   await device.close();
+});
+
+test("what a session saves or downloads is out of another's reach, and its folder goes with it", async () => {
+  const [first, second] = [await connectToGrid(node.browser.url), await connectToGrid(node.browser.url)];
+  const form = site.page("<input type=file>", { headers: { "set-cookie": "login=first" } });
+  await first.browser.goto({ url: form });
+  const { path } = await first.browser.saveState({ path: "login.json" });
+  expect(await first.browser.loadState({ path: "login.json" })).toMatchObject({ cookies: 1 });
+  const download = site.route("/statement.zip", (_request, response) => {
+    response.writeHead(200, { "content-type": "application/zip" }).end("Statement");
+  });
+  const downloaded = (await first.browser.goto({ url: download })).download!;
+
+  await second.browser.goto({ url: form });
+  for (const [wanted, code] of [
+    ["login.json", "not_found"],
+    [path, "forbidden"],
+    [downloaded, "forbidden"],
+  ] as const)
+    expect(await second.browser.send("upload", { paths: [wanted] })).toMatchObject({ code });
+  await Promise.all([first.close(), second.close()]);
+  expect(existsSync(dirname(path))).toBe(false);
 });
 
 test("`atl run --grid` runs flows there, and the node is unready while it is stopped", async () => {
