@@ -18,7 +18,7 @@ import { frameAt, frames, frameToken, introduce, slotOf } from "./read/frames.ts
 import { nextChange, quietFor, read } from "./read/freshness.ts";
 import { describeKey, focused, select } from "./read/lookup.ts";
 import { elementOf } from "./refs/registry.ts";
-import { settle } from "./settle/action.ts";
+import { settle, staysQuiet } from "./settle/action.ts";
 import { html } from "./show/html.ts";
 import { drawMarks, showMarks } from "./show/marks.ts";
 import { textRuns } from "./show/text-runs.ts";
@@ -60,6 +60,7 @@ export const api: PageApi = {
   evaluate,
   apply: applyTo,
   settle,
+  staysQuiet,
   extent: () => ({
     view: viewBox(),
     page: pageBox(),

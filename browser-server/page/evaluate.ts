@@ -1,6 +1,6 @@
 /** Runs callers' scripts. Under a strict CSP, `eval` works only during the inspector's own call. */
 import { shorten } from "../../core/screen/text.ts";
-import { globalEval, isArray, listOf } from "./builtins.ts";
+import { globalEval, isArray, listOf, navigationApi } from "./builtins.ts";
 import { Failure } from "./failure.ts";
 import { lent } from "./lent.ts";
 import type { Evaluated, Eventually } from "./protocol.ts";
@@ -68,7 +68,10 @@ function thrown(error: unknown): Failure {
 }
 
 export function evaluate(script: string): Eventually<Evaluated> {
-  const finish = (value: unknown): Evaluated => ({ value: portable(value, []), quiet: isQuiet() });
+  const finish = (value: unknown): Evaluated => ({
+    value: portable(value, []),
+    quiet: isQuiet() && (!navigationApi || "so far"),
+  });
   // Not a function that the script only mentions or assigns.
   const start = script.replace(/^(?:\s|\/\/.*|\/\*[^]*?\*\/)+/, "");
   const call = (value: unknown): unknown => {

@@ -15,7 +15,8 @@ export function noticeMoves(): void {
 /** The URL once it differs from this one; null if the document is left first. */
 export function nextUrl(known: string): Promise<string | null> {
   for (const type of ["popstate", "hashchange"]) listen(window, type, moved, true);
-  if (navigationApi) listen(navigationApi, "currententrychange", moved);
+  if (navigationApi)
+    for (const type of ["currententrychange", "navigatesuccess"]) listen(navigationApi, type, moved);
   listen(window, "pagehide", left, true);
   return new Promise((resolve) => {
     onLeave = () => resolve(null);

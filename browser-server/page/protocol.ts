@@ -144,6 +144,7 @@ export interface PageApi {
 
   /** `quiet`: the script touched nothing, so there is nothing to wait for. */
   evaluate(script: string): Eventually<Evaluated>;
+  staysQuiet(): Promise<boolean>;
   /** Calls a function, given as source, with an element (the root, for null), an argument and some helpers. */
   apply(key: string | null, source: string, argument: unknown): unknown;
   /** Waits for what the action started; in a `fresh` document, for what its loading started. */
@@ -152,7 +153,8 @@ export interface PageApi {
 
 export interface Evaluated {
   value: unknown;
-  quiet: boolean;
+  /** `so far` where the inspector does not tell of a script's navigation, and the page hears of it only later. */
+  quiet: boolean | "so far";
 }
 
 export interface Call {

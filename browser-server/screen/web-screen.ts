@@ -223,7 +223,10 @@ export class WebScreen implements Screen {
       this.tab.note("The page navigated before the script gave its value.");
       return { value: null, quiet: false };
     });
-    this.#performer.quiet = quiet;
+    this.#performer.quiet =
+      quiet === "so far"
+        ? Boolean(await this.#top.call("staysQuiet", [], deadline).catch(ignoring("stale_ref")))
+        : quiet;
     return value;
   }
 

@@ -54,6 +54,7 @@ describe("a real touch hits its target, and no other is sent", () => {
   });
 
   test("with the keyboard up, and on a fixed bar that it covers", async () => {
+    await value('window[Symbol.for("stand-in.viewport")].keyboardMs = 500');
     await ok("fill", { name: "Name", value: "Ada" });
     expect(await value("visualViewport.offsetTop")).toBeGreaterThan(0);
     await expectHits("Low");

@@ -8,6 +8,7 @@ import {
   nextFrame,
   nextTask,
   now,
+  pause,
   scrolledX,
   scrolledY,
   startTimer,
@@ -121,6 +122,9 @@ export function isQuiet(): boolean {
   const started = tracking.timers.size > 0 || tracking.posted || ownRequests(false).length > 0;
   return !hasMutated() && !hasMoved() && !tracking.scrolled && !started && action.events.length === 0;
 }
+
+/** A navigation that a script asks for begins from a timer. */
+export const staysQuiet = (): Promise<boolean> => pause(1).then(isQuiet);
 
 function progressWithin(ms: number): Promise<void> {
   return new Promise((resolve) => {

@@ -46,6 +46,7 @@ export function viewport(setting: Setting) {
       touched: false,
       /** The keyboard comes a moment after the focus. */
       rising: false,
+      keyboardMs: 20,
       scrollY,
       boxOf: (element: unknown) => getBoundingClientRect.call(element),
       labelOf: (element: unknown) => getAttribute.call(element, "aria-label"),
@@ -126,7 +127,7 @@ export function viewport(setting: Setting) {
     // The view moves to the field only once the finger has lifted.
     window.addEventListener(
       "mouseup",
-      () => (own.rising && own.field() ? setTimeout(risen, 60) : risen()),
+      () => (own.rising && own.field() ? setTimeout(risen, own.keyboardMs) : risen()),
       true,
     );
     for (const type of ["focusin", "focusout"]) window.addEventListener(type, resized, true);
