@@ -43,7 +43,7 @@ export async function startAtlPhone(): Promise<PhoneTool> {
   };
 }
 
-/** With no log, no idle waits, its fastest locator, and webdriverio's bare protocol commands. */
+/** With no log, no idle waits, its fastest locator, no attribute that ATL leaves out, and webdriverio's bare protocol commands. */
 export async function startAppiumPhone(): Promise<PhoneTool> {
   const [device, appium] = [await startPhone(), await startAppium({ logLevel: "error" })];
   const driver = await remote({
@@ -52,7 +52,11 @@ export async function startAppiumPhone(): Promise<PhoneTool> {
     logLevel: "silent",
     capabilities: { ...(await appium.capabilitiesFor(device.wda.url)), "appium:newCommandTimeout": 0 },
   });
-  await driver.updateSettings({ waitForIdleTimeout: 0, animationCoolOffTimeout: 0 });
+  await driver.updateSettings({
+    waitForIdleTimeout: 0,
+    animationCoolOffTimeout: 0,
+    pageSourceExcludedAttributes: "type,index",
+  });
   const transcript: Transcript = [];
   const find = async (name: string) => Object.values(await driver.findElement("accessibility id", name))[0]!;
   async function see(sent: string) {

@@ -33,6 +33,8 @@ const orientations: Record<Orientation, { name: string; degrees: number }> = {
   landscapeRight: { name: "UIA_DEVICE_ORIENTATION_LANDSCAPERIGHT", degrees: 90 },
   upsideDown: { name: "UIA_DEVICE_ORIENTATION_PORTRAIT_UPSIDEDOWN", degrees: 180 },
 };
+/** The tag and the order already give `type` and `index`; XCTest is slow to work out the other two. */
+const leftOut = { full: "type,index", cheap: "type,index,visible,accessible" };
 const motionMs = 250;
 const turnWaitMs = 2000;
 const turnCheckMs = 150;
@@ -75,8 +77,8 @@ export class WdaClient implements Runner {
   }
 
   async source(detail: "full" | "cheap", deadline: Deadline): Promise<string> {
-    const excluded = detail === "cheap" ? "&excluded_attributes=visible,accessible" : "";
-    const read = (): Promise<string> => this.#get(`/source?format=xml${excluded}`, z.string(), deadline);
+    const path = `/source?format=xml&excluded_attributes=${leftOut[detail]}`;
+    const read = (): Promise<string> => this.#get(path, z.string(), deadline);
     try {
       return await read();
     } catch (error) {

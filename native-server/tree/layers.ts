@@ -12,9 +12,18 @@ const barTypes = new Set(["NavigationBar", "Toolbar", "TabBar", "StatusBar"]);
 const suggestionBar = "SystemInputAssistantView";
 /** A bar this near an edge also takes the safe area between itself and the edge. */
 const safeAreaPoints = 70;
+/** More than fit on a screen. Each scroller is set against each bar, so their number needs a bound. */
+const maxBars = 32;
 
 export function bottomOf({ y, height }: Box): number {
   return y + height;
+}
+
+/** They keep their order. */
+function largest(elements: Element[], count: number): Element[] {
+  const bySize = elements.toSorted((a, b) => b.box.width * b.box.height - a.box.width * a.box.height);
+  const kept = new Set(bySize.slice(0, count));
+  return elements.filter((element) => kept.has(element));
 }
 
 /** The taller of the parts of `box` above and below `cover`. */
@@ -35,7 +44,7 @@ export class Layers {
   readonly modal: Element | undefined;
   readonly scrollers: Element[];
   readonly #bars: Cover[];
-  readonly #statusBars: Element[];
+  readonly #inStatusBar = new Set<Element>();
   /** The keyboard's window, which also has its suggestions and its dictation key. */
   readonly #keyboardHost: Element | undefined;
   readonly #areas = new Map<Element, Box | undefined>();
@@ -50,11 +59,14 @@ export class Layers {
     this.scrollers = shown.filter(
       (element) => scrollerTypes.has(element.type) && !this.isBehindModal(element),
     );
-    this.#statusBars = elements.filter(({ type }) => type === "StatusBar");
-    this.#bars = shown
+    for (const element of elements) {
+      if (element.type === "StatusBar" || (element.parent && this.#inStatusBar.has(element.parent)))
+        this.#inStatusBar.add(element);
+    }
+    const bars = shown
       .filter((element) => barTypes.has(element.type) || element.identifier === suggestionBar)
-      .filter(({ box }) => box.height < this.screen.height / 3)
-      .map((element) => ({ element, box: this.#toEdge(element.box) }));
+      .filter(({ box }) => box.height < this.screen.height / 3);
+    this.#bars = largest(bars, maxBars).map((element) => ({ element, box: this.#toEdge(element.box) }));
     const window = this.keyboard && ancestorOf(this.keyboard, ({ type }) => type === "Window");
     const appWindow = shown.find(({ type }) => type === "Window");
     this.#keyboardHost = window && window !== appWindow ? window : this.keyboard;
@@ -62,7 +74,7 @@ export class Layers {
 
   /** Keys and status-bar items: they are the system's, and not the app's. */
   isSystem(element: Element): boolean {
-    if (this.#statusBars.some((bar) => isWithin(element, bar))) return true;
+    if (this.#inStatusBar.has(element)) return true;
     if (!this.#keyboardHost || element === this.keyboard || !isWithin(element, this.#keyboardHost))
       return false;
     const inModal = this.modal !== undefined && isWithin(element, this.modal);

@@ -115,7 +115,7 @@ describe("the cost in requests", () => {
     );
     expect(changes).toBe("no change");
     const costly = requests.filter(
-      ({ route, query }) => route === "GET /source" && !query.includes("excluded_attributes"),
+      ({ route, query }) => route === "GET /source" && !query.includes("visible"),
     );
     expect(costly).toHaveLength(2);
   });

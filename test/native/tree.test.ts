@@ -4,6 +4,9 @@ import { AtlError } from "../../core/errors.ts";
 import { contains } from "../../core/screen/model.ts";
 import { outlined, outlineOf } from "../../core/screen/outline.ts";
 import { readingOf } from "../../native-server/screen/reading.ts";
+import { collapse } from "../../native-server/tree/collapse.ts";
+import { Layers } from "../../native-server/tree/layers.ts";
+import { place } from "../../native-server/tree/place.ts";
 import { parseSource } from "../../native-server/tree/parse.ts";
 import { Refs } from "../../native-server/tree/refs.ts";
 import { readTree } from "../../native-server/tree/tree.ts";
@@ -120,9 +123,9 @@ test("damaged XML is read or called unreadable, and XML that is cut short is nev
     }
   };
   fc.assert(
-    fc.property(root, fc.nat(), fc.nat(40), fc.string(), (tree, place, lost, added) => {
+    fc.property(root, fc.nat(), fc.nat(40), fc.string(), (tree, spot, lost, added) => {
       const xml = sourceOf(tree).trimEnd();
-      const at = place % xml.length;
+      const at = spot % xml.length;
       expect([undefined, "unreadable_screen"]).toContain(
         failureOf(xml.slice(0, at) + added + xml.slice(at + lost)),
       );
@@ -131,4 +134,28 @@ test("damaged XML is read or called unreadable, and XML that is cut short is nev
     runs,
   );
   expect(failureOf("<XCUIElementTypeOther>".repeat(100_000))).toBe("unreadable_screen");
+});
+
+test.each(["Toolbar", "StatusBar"])("the work of placing grows no faster than scrollers and %ss", (type) => {
+  /** How often one element's place in the tree is compared with another's. */
+  function comparisons(count: number) {
+    const row = { type: "Button", label: "Row", rect: rect(0, 300, 390, 44) };
+    const pair = [
+      { type: "ScrollView", rect: screen, children: [row] },
+      { type, rect: rect(0, 200, 20, 20) },
+    ];
+    const bar = { type: "NavigationBar", rect: rect(0, 47, 390, 44) };
+    const children = [...Array.from({ length: count }, () => pair).flat(), bar];
+    const source = parseSource(sourceOf({ type: "Application", rect: screen, children }));
+    let reads = 0;
+    for (const element of source.elements) {
+      const { index } = element;
+      Object.defineProperty(element, "index", { get: () => ((reads += 1), index) });
+    }
+    const layers = new Layers(source);
+    expect(place(collapse(source.root), layers).filter(({ tap }) => tap)).toHaveLength(count);
+    expect(layers.areaOf(layers.scrollers[0])).toMatchObject({ y: 91 });
+    return reads;
+  }
+  expect(comparisons(1000)).toBeLessThanOrEqual(11 * comparisons(100));
 });
