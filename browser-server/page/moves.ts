@@ -20,7 +20,9 @@ export function nextUrl(known: string): Promise<string | null> {
   listen(window, "pagehide", left, true);
   return new Promise((resolve) => {
     onLeave = () => resolve(null);
-    onMove = () => void (location.href !== known && resolve(location.href));
+    onMove = () => {
+      if (location.href !== known) resolve(location.href);
+    };
     onMove();
   });
 }

@@ -104,7 +104,7 @@ export class WebView {
   async touch({ fingers, count, holdMs, durationMs }: Touch) {
     if (!holds(this.#frame, fingers[0]!.from)) return;
     // A select's menu is up, and this only closes it.
-    if (this.surveyed.picking) return void (await this.relay.evaluate("document.activeElement.blur()"));
+    if (this.surveyed.picking) return this.relay.evaluate("document.activeElement.blur()");
     const { x, y, scale } = this.surveyed.view;
     const inPage = (point: Point) => ({
       x: x + (point.x - this.#origin.x) / scale,
