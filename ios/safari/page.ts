@@ -113,7 +113,11 @@ export class SafariPage extends EventEmitter<PageEvents> implements DevicePage {
   async dialog(deadline: Deadline): Promise<Dialog | undefined> {
     const { phone } = this.profile;
     const probe = this.probe;
-    if (!phone) return this.dialogs.open;
+    if (!phone) {
+      if (probe && (await sightOf(probe, resumeMs, deadline)) === "silent")
+        this.profile.requirePhone("The page does not answer. Looking for its dialog");
+      return undefined;
+    }
     // Under a system prompt, an app is not active but its page is still visible.
     if (!this.inFront && !(probe && (await sightOf(probe, glanceMs, deadline)) === "visible"))
       return this.dialogs.open;

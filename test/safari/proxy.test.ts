@@ -73,6 +73,11 @@ test("with only a proxy, a page is read and worked by page events, and what need
   expect(await atl.browser.send("createSession", { name: "other" })).toMatchObject({ code: "unsupported" });
 });
 
+test("a dialog, which only the runner could see, is not reported as absent", async () => {
+  await atl.browser.send("evaluate", { script: "alert('Blocked')", timeout: 1 });
+  expect(await atl.browser.send("dialog")).toMatchObject({ code: "unsupported" });
+});
+
 test("a proxy that stops answering is reported", async () => {
   proxy.route("/json", (request) => request.destroy());
   expect(await atl.browser.send("listTabs")).toMatchObject({
