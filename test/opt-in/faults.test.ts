@@ -75,7 +75,9 @@ async function attempt(atl: TestAtl, { on, method, params }: Deed, hangUp: Abort
 
 function lieIn(reply: any, { times, isLoad }: Deed, timesAtReply: number): string | undefined {
   if (["no reply", "atl_bug"].includes(reply.code)) return reply.code;
-  if (reply.success && timesAtReply === 0) return "success, but it did not happen";
+  // A dialog that the page opens just then cannot be told from the command's own, and the reply names it.
+  const metDialog = reply.result?.changes?.includes("alert dialog");
+  if (reply.success && !metDialog && timesAtReply === 0) return "success, but it did not happen";
   if (isLoad) return undefined;
   if (times() > 1) return `it happened ${times()} times`;
   if (!reply.success && !reply.mayHaveActed && times() > 0) return "it happened, with no mayHaveActed";
@@ -110,7 +112,11 @@ async function runTrial({ atl, faults, deeds, reset, ...sampling }: Trial) {
     // A loss that the command did not meet is told to the next one, once.
     const next = `r${round + 1}`;
     await reset(next).catch(async (error) => {
-      if (!/"code":"(device_lost|page_crashed|page_hung|app_crashed|session_lost)"/.test(error.message))
+      if (
+        !/"code":"(device_lost|page_crashed|page_hung|app_crashed|session_lost|dialog_open)"/.test(
+          error.message,
+        )
+      )
         problems.push(`${about}: then ${error.message}`);
       await reset(next).catch((again) =>
         expect.unreachable([...problems, `${about}: no recovery: ${again.message}`].join("\n")),
