@@ -32,7 +32,7 @@ export class Processes {
     const authority = join(this.#scratchFolder, "authority");
     writeFileSync(authority, authorityFor(this.cookie), { mode: 0o600 });
     const screen = `${screenSize.width}x${screenSize.height}x24`;
-    const flags = `-displayfd 1 -screen 0 ${screen} -nolisten tcp -terminate -extension GLX -r -s 0`;
+    const flags = `-displayfd 1 -screen 0 ${screen} -nolisten tcp -terminate -r -s 0`;
     // In groups of their own, so that Ctrl-C leaves ATL time to save its sessions.
     this.#xvfb = spawn("Xvfb", [...flags.split(" "), "-auth", authority], { detached: true });
     const hostOptions: HostOptions = { ...options, scratchFolder: this.#scratchFolder };
@@ -47,6 +47,8 @@ export class Processes {
         WEBKIT_INSPECTOR_SERVER: `${inspector.host}:${inspector.port}`,
         WEBKIT_INSPECTOR_HTTP_SERVER: undefined,
         ATL_TOKEN: undefined,
+        // OpenGL is emulated here, so it only puts the layers together.
+        WEBKIT_SKIA_ENABLE_CPU_RENDERING: "1",
         // Without these, GTK starts D-Bus and accessibility daemons that outlive it.
         DBUS_SESSION_BUS_ADDRESS: "disabled:",
         NO_AT_BRIDGE: "1",

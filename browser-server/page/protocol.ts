@@ -101,7 +101,8 @@ export interface PageApi {
   select(selector: string, limit: number, view?: Box | null): { nodes: RefNode[]; total: number };
   focused(view?: Box | null): RefNode | null;
   /** What can be seen, the whole page, and a picture's pixels to a CSS pixel, which grow with a phone's zoom. */
-  extent(): { view: Box; page: Box; pixelRatio: number };
+  /** `painted`: the browser's latest frame shows all that earlier calls did or saw. */
+  extent(): { view: Box; page: Box; pixelRatio: number; painted: boolean };
   nextChange(maxMs: number): Promise<void>;
   quietFor(stabilityMs: number, maxMs: number): Promise<boolean>;
   textRuns(): TextRun[];

@@ -10,8 +10,6 @@ import { linesOf, listen, options, tell } from "./pipe.ts";
 import { closeProfile, openPage, sandboxed } from "./profiles.ts";
 import { sealInspector } from "./sockets.ts";
 
-const driverList = "__EGL_VENDOR_LIBRARY_FILENAMES";
-
 type Handlers = { [M in HostMethod]: (params: HostParams<M>) => HostResult<M> | Promise<HostResult<M>> };
 
 function pageOf({ page }: { page: number }): Page {
@@ -32,6 +30,7 @@ const handlers: Handlers = {
   answerDialog: (params) => pageOf(params).answerDialog(params.accept, params.text),
   expectDoubleClick: (params) => pageOf(params).window.expectDoubleClick(),
   dragMoves: (params) => pageOf(params).window.dragMoves,
+  picture: (params) => pageOf(params).window.picture(),
   sealInspector,
 };
 
@@ -57,11 +56,10 @@ GLib.setenv("DISPLAY", `:${display}`, true);
 Gtk.init(null);
 Object.assign(Gtk.Settings.get_default(), { gtk_double_click_time: 0, gtk_cursor_blink: false });
 
-// The first WebKit object starts the inspector's server and looks for OpenGL drivers, which only the web
-// processes need. While the server's variable is set, WebKit lets their sandbox share this one's network.
-GLib.setenv(driverList, "", true);
+// The first WebKit object starts the inspector's server. While the server's variable is set, WebKit
+// lets the sandbox of its web processes share this one's network.
 new WebKit.Settings({});
-for (const name of [driverList, "WEBKIT_INSPECTOR_SERVER"]) GLib.unsetenv(name);
+GLib.unsetenv("WEBKIT_INSPECTOR_SERVER");
 
 const version = [WebKit.get_major_version(), WebKit.get_minor_version(), WebKit.get_micro_version()];
 tell({ event: "started", display: Number(display), version: version.join("."), sandboxed });

@@ -53,7 +53,8 @@ function newView(origin: WebKit.WebContext | Page): WebKit.WebView {
       enable_developer_extras: true,
       enable_fullscreen: false,
       enable_smooth_scrolling: false,
-      hardware_acceleration_policy: WebKit.HardwareAccelerationPolicy.NEVER,
+      // Without its compositor, WebKit paints the whole view for each change, on the page's own thread.
+      hardware_acceleration_policy: WebKit.HardwareAccelerationPolicy.ALWAYS,
     }),
   });
 }
