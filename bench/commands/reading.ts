@@ -56,6 +56,14 @@ function onCatalogue(
 export const reading: Workload[] = [
   onCatalogue("captureForVision", ["captureForVision"], printsEach),
   onCatalogue("screenshot, full page", ["screenshot", { fullPage: true }], coversPage),
+  onCatalogue(
+    "screenshot, full page with marks",
+    ["screenshot", { fullPage: true, marks: true }],
+    (reply, count) => {
+      listsEach(reply, count);
+      return coversPage(reply, count);
+    },
+  ),
   onCatalogue("captureJPEG, full page", ["captureJPEG", { fullPage: true }], coversPage),
   onCatalogue("markAll", ["markAll"]),
   onCatalogue("snapshot", ["snapshot"]),

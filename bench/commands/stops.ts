@@ -11,12 +11,12 @@ const desk = `<title>Desk</title><h1>Desk</h1><output id="last">Nothing yet</out
   <input id="town" aria-label="Town"><label><input id="gift" type="checkbox">Gift</label>
   <a href="/next">Next</a><p style="margin-top:3000px" id="end">The end</p>
   <script>
-    var clicks = 0, hovered = false, say = (words) => void (last.value = words), down;
+    var clicks = 0, fingers = 0, hovered = false, say = (words) => void (last.value = words), down;
     pad.onpointerdown = (event) => (down = event);
     pad.onpointerup = ({ x, timeStamp }) =>
       say(Math.abs(x - down.x) > 20 ? "Moved" : timeStamp - down.timeStamp > 80 ? "Held" : "Tapped");
     pad.ondblclick = () => say("Tapped twice");
-    pad.ontouchmove = (event) => (event.preventDefault(), say(event.touches.length + " fingers"));
+    pad.ontouchmove = (event) => (event.preventDefault(), (fingers = event.touches.length));
   </script>`;
 
 const isPicture = async (reply: Reply) => (await sharp(await reply.file()).metadata()).width >= 390;
@@ -71,7 +71,7 @@ export function browserStops(stage: Stage): Stop[] {
     ["longPress", { ...pad, duration: 0.2 }, said("Held")],
     ["doubleTap", pad, said("Tapped twice")],
     ["drag", across, said("Moved")],
-    ["pinch", { ...pad, scale: 1.5, ...brief }, said("2 fingers")],
+    ["pinch", { ...pad, scale: 1.5, ...brief }, holds("fingers === 2")],
     ["dialog", after("click", { name: "Ask" }, { action: "accept" }), said("Accepted")],
     ["swipe", { fromX: 350, fromY: 700, toX: 350, toY: 400, ...brief }, holds("scrollY > 100")],
     ["scrollIntoView", { selector: "#end" }, "The end"],

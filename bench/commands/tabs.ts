@@ -1,19 +1,26 @@
 import assert from "node:assert/strict";
+import type { Call } from "./interfaces.ts";
 import { shows, type Workload } from "./stage.ts";
 
 /** These leave their tabs and sessions open, so they run last, and the larger size adds to the smaller. */
 export const tabs: Workload[] = [
   {
-    label: "createSession, beside others",
+    label: "createSession and goto, beside others",
     usual: [1, "sessions"],
-    async prepare({ atl: { browser } }, count) {
-      const sessions = async () => (await browser.ok("listSessions")).sessions;
-      for (let at = (await sessions()).length; at < count; at++)
-        await browser.ok("createSession", { name: `other-${at}` });
+    async prepare({ atl: { browser }, site }, count) {
+      const url = site.page("<h1>One more</h1>");
+      const sessionCount = async () => (await browser.ok("listSessions")).sessions.length;
+      const opening = (name: string): Call[] => [
+        ["createSession", { name, ephemeral: true }],
+        ["goto", { url, session: name }],
+      ];
+      for (let at = await sessionCount(); at < count; at++)
+        for (const call of opening(`other-${at}`)) await browser.ok(...call);
       return (way) => ({
-        run: () => way.call("createSession", { name: "another", ephemeral: true }),
-        async check() {
-          assert.equal((await sessions()).length, count + 1);
+        run: () => way.batch(opening("another")),
+        async check(reply) {
+          shows(reply, "# One more");
+          assert.equal(await sessionCount(), count + 1);
           await browser.ok("closeSession", { name: "another" });
         },
       });

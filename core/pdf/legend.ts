@@ -43,6 +43,7 @@ export async function addLegend(
   const lines = [...heading.map((line) => shorten(tidy(line), 110)), "", ...marks.map(legendLine)];
   for (let start = 0; start < lines.length; start += linesPerPage) {
     const page = pdf.addPage([sheet.width, sheet.height]);
+    page.setFont(font);
     const runs = lines.slice(start, start + linesPerPage).map((text, index) => {
       const width = Math.min(lineWidth, text.length * fontSize * 0.55);
       return {
@@ -59,7 +60,6 @@ export async function addLegend(
           x: run.box.x,
           y: sheet.height - run.box.y - 0.8 * fontSize,
           size: fontSize,
-          font,
         });
     }
   }

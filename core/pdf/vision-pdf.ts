@@ -38,7 +38,6 @@ function drawMark(page: PDFPage, area: Box, mark: Mark, font: PDFFont): void {
     x: badge.x - area.x + (badge.width - font.widthOfTextAtSize(label, badge.fontSize)) / 2,
     y: area.y + area.height - badge.baseline,
     size: badge.fontSize,
-    font,
     color: rgb(1, 1, 1),
   });
 }
@@ -72,6 +71,8 @@ export async function visionPdf(
       .jpeg({ quality: 85 })
       .toBuffer();
     const page = pdf.addPage([area.width, area.height]);
+    // A font that is given with each text is added to the page again each time.
+    page.setFont(font);
     page.drawImage(await pdf.embedJpg(new Uint8Array(jpeg)), { width: area.width, height: area.height });
     for (const { text, box } of runs) {
       const middle = centreOf(box).y - area.y;

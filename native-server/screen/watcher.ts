@@ -21,6 +21,18 @@ function gist(xml: string): string {
   return xml.replace(/ (?:visible|accessible|traits)="[^"]*"/g, "");
 }
 
+/** The names of the bars and alerts, which tell one screen of an app from the next. */
+function landmarks(xml: string): string[] {
+  return xml.match(/<XCUIElementType(?:NavigationBar|Alert|Sheet)\b[^>]*? name="[^"]+"/g) ?? [];
+}
+
+/** A form puts its keyboard away at once, and moves on when it is ready. */
+function mayMoveOn(before: string, seen: string): boolean {
+  if (!before.includes(keyboardTag) || seen.includes(keyboardTag)) return false;
+  const known = new Set(landmarks(before));
+  return landmarks(seen).every((landmark) => known.has(landmark));
+}
+
 /** Reads the screen as seldom as it can. XCTest sends no events, so changes are found by polling. */
 export class Watcher {
   readonly refs = new Refs();
@@ -97,9 +109,7 @@ export class Watcher {
     const isBusy = (tree: Tree): boolean => isSliding(tree) || (!wasLoading && isLoading(tree));
     const before = gist(baseline);
     let seen = await this.#glance(deadline);
-    // A form puts its keyboard away at once, and moves on when it is ready.
-    const keyboardLeft = before.includes(keyboardTag) && !seen.includes(keyboardTag);
-    if ((seen === before || keyboardLeft) && mayStartLate) {
+    if (mayStartLate && (seen === before || mayMoveOn(before, seen))) {
       await wait(startedAt + lateStartMs - performance.now());
       seen = await this.#glance(deadline);
     }

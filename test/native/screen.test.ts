@@ -107,6 +107,22 @@ describe("the cost in requests", () => {
     },
   );
 
+  test.each([
+    ["at once is not waited for", instant, 4],
+    ["after its keyboard has gone is seen", late, 6],
+  ])("a form that moves on %s", async (_when, timing, most) => {
+    await open("test.atl.signup");
+    await ok("fill", { name: "Email", value: "a@b.test" });
+    await ok("fill", { name: "Password", value: "tiger" });
+    app.phone.timing = { ...timing, keyboardMs: 0 };
+    let changes = "";
+    const requests = await app.requestsDuring(
+      async () => ({ changes } = await ok("press", { key: "Enter" })),
+    );
+    expect(changes).toContain("# Welcome");
+    expect(requests.length).toBeLessThanOrEqual(most);
+  });
+
   test("a tap that does nothing says so, and polls with cheap reads", async () => {
     await open("test.atl.controls");
     let changes = "";
