@@ -79,8 +79,6 @@ export interface DevicePage extends EventEmitter<PageEvents> {
   /** Call before working on the page: a device that suspends background pages brings it forward. */
   wake(probe: PageProbe, deadline: Deadline): Promise<void>;
   focus(probe: PageProbe, deadline: Deadline): Promise<void>;
-  /** The viewport as the browser last painted it, as a PNG: quicker than having the page painted again. */
-  picture?(deadline: Deadline): Promise<Buffer>;
   /** Gives a crashed or hung page a new process, blank if the device can. */
   revive(probe: PageProbe, deadline: Deadline): Promise<void>;
   close(probe: PageProbe, deadline: Deadline): Promise<void>;

@@ -35,8 +35,6 @@ export interface HostRequests {
   expectDoubleClick(params: OnPage): void;
   /** How often a native drag has moved over the page; null when there is no such drag. */
   dragMoves(params: OnPage): number | null;
-  /** The page's latest frame, as a PNG in base64. */
-  picture(params: OnPage): string;
   /** Closes the inspector's port to newcomers; false where the kernel cannot. */
   sealInspector(params: object): boolean;
 }

@@ -80,10 +80,6 @@ export class WebKitPage extends EventEmitter<PageEvents> implements DevicePage {
     return true;
   }
 
-  async picture(deadline: Deadline): Promise<Buffer> {
-    return Buffer.from(await this.browser.request("picture", { page: this.id }, deadline), "base64");
-  }
-
   revive(_probe: PageProbe, deadline: Deadline): Promise<void> {
     return this.browser.request("revive", { page: this.id }, deadline);
   }

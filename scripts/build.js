@@ -67,11 +67,7 @@ const bundles = [
     entryPoints: { viewer: "viewer/page/main.ts", "viewer-page": "viewer/page/index.html" },
     loader: { ".html": "copy" },
   },
-  {
-    entryPoints: { "webkit-host": "linux/host/main.ts" },
-    format: "esm",
-    external: ["gi://*", "system", "cairo"],
-  },
+  { entryPoints: { "webkit-host": "linux/host/main.ts" }, format: "esm", external: ["gi://*", "system"] },
 ];
 
 /** Lists the files that the last build read, each with its time of change. */

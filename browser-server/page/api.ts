@@ -21,7 +21,6 @@ import { elementOf } from "./refs/registry.ts";
 import { settle, staysQuiet } from "./settle/action.ts";
 import { html } from "./show/html.ts";
 import { drawMarks, showMarks } from "./show/marks.ts";
-import { isPainted } from "./show/painted.ts";
 import { textRuns } from "./show/text-runs.ts";
 
 export const api: PageApi = {
@@ -66,7 +65,6 @@ export const api: PageApi = {
     view: viewBox(),
     page: pageBox(),
     pixelRatio: pixelRatio() * (visualViewport?.scale ?? 1),
-    painted: isPainted(),
   }),
   placeFrame: (key) => slotOf(elementOf(key)),
   hover: (point) => void hover(point),

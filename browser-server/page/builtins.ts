@@ -9,7 +9,7 @@ export const startTimer = window.setTimeout.bind(window);
 export const stopTimer = window.clearTimeout.bind(window);
 export const microtask = window.queueMicrotask.bind(window);
 export const now = performance.now.bind(performance);
-export const requestFrame = window.requestAnimationFrame.bind(window);
+const requestFrame = window.requestAnimationFrame.bind(window);
 
 /** A DOM method as a plain function, which a form field of the same name cannot shadow either. */
 function detached<Owner, Name extends keyof Owner>(owner: Owner, name: Name) {

@@ -11,7 +11,6 @@ import { hearFrames } from "./read/frames.ts";
 import { noticeListeners } from "./read/roles.ts";
 import { follow } from "./settle/action.ts";
 import { trackCauses, tracking } from "./settle/causes.ts";
-import { awaitPaint } from "./show/painted.ts";
 
 /** Some libraries give every array a `toJSON`, which this passes over. */
 function asItIs(this: Record<string, unknown>, name: string): unknown {
@@ -35,8 +34,6 @@ async function encodeLater(pending: PromiseLike<unknown>): Promise<string> {
     return encode({ value: await pending });
   } catch (error) {
     return encodeFailure(error);
-  } finally {
-    awaitPaint();
   }
 }
 
@@ -46,7 +43,6 @@ function answer(json: string): string | Promise<string> {
     const { method, args, action } = parse(json) as Call;
     if (action !== tracking.action) expectNothing();
     follow(action);
-    if (method !== "extent") awaitPaint();
     const value: unknown = apply(api[method], undefined, args);
     return isThenable(value) ? encodeLater(value) : encode({ value });
   } catch (error) {
@@ -62,5 +58,4 @@ if (!("__atl" in window)) {
   noticeMoves();
   noticeClosedRoots();
   trackCauses();
-  awaitPaint();
 }

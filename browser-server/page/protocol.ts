@@ -101,8 +101,7 @@ export interface PageApi {
   select(selector: string, limit: number, view?: Box | null): { nodes: RefNode[]; total: number };
   focused(view?: Box | null): RefNode | null;
   /** What can be seen, the whole page, and a picture's pixels to a CSS pixel, which grow with a phone's zoom. */
-  /** `painted`: the browser's latest frame shows all that earlier calls did or saw. */
-  extent(): { view: Box; page: Box; pixelRatio: number; painted: boolean };
+  extent(): { view: Box; page: Box; pixelRatio: number };
   nextChange(maxMs: number): Promise<void>;
   quietFor(stabilityMs: number, maxMs: number): Promise<boolean>;
   textRuns(): TextRun[];

@@ -21,7 +21,7 @@ export class Pictures {
   }
 
   async take(area: "screen" | "page" | Box, deadline: Deadline): Promise<Picture> {
-    const { view, page, pixelRatio, painted } = await this.top.call("extent", [], deadline);
+    const { view, page, pixelRatio } = await this.top.call("extent", [], deadline);
     const wanted = area === "screen" ? view : area === "page" ? page : overlap(area, page);
     if (!wanted)
       throw new AtlError("not_actionable", "That area lies outside the page.", "Take the whole screen.");
@@ -33,9 +33,6 @@ export class Pictures {
         "Take the screen or one element, or read the page with `content`.",
       );
     }
-    const { page: device } = this.tab;
-    if (area === "screen" && painted && device.picture && this.#marked.length === 0)
-      return { png: await this.tab.guard(device.picture(deadline), deadline), box };
     const rect = { ...box, x: Math.round(box.x - page.x), y: Math.round(box.y - page.y) };
     await this.#showMarks(false, deadline);
     const shot = this.tab.send("Page.snapshotRect", { ...rect, coordinateSystem: "Page" }, deadline);

@@ -30,7 +30,6 @@ const handlers: Handlers = {
   answerDialog: (params) => pageOf(params).answerDialog(params.accept, params.text),
   expectDoubleClick: (params) => pageOf(params).window.expectDoubleClick(),
   dragMoves: (params) => pageOf(params).window.dragMoves,
-  picture: (params) => pageOf(params).window.picture(),
   sealInspector,
 };
 

@@ -1,4 +1,3 @@
-import cairo from "cairo";
 import Gdk from "gi://Gdk?version=3.0";
 import GLib from "gi://GLib";
 import Gtk from "gi://Gtk?version=3.0";
@@ -40,9 +39,8 @@ export class PageWindow {
   });
   readonly #activated: Promise<void>;
   #clicksToPair = 0;
-  #canvas: cairo.ImageSurface | undefined;
 
-  constructor(private readonly view: WebKit.WebView) {
+  constructor(view: WebKit.WebView) {
     const window = this.#window;
     this.#activated = new Promise((resolve) => {
       window.connect("notify::is-active", () => resolve());
@@ -73,17 +71,6 @@ export class PageWindow {
     this.#window.get_window().focus(0);
     this.#window.get_display().sync();
     return this.#activated;
-  }
-
-  /** Drawn from the view's own buffer, so a covered window will do. */
-  picture(): string {
-    const { width, height } = screenSize;
-    this.#canvas ??= new cairo.ImageSurface(cairo.Format.RGB24, width, height);
-    const context = new cairo.Context(this.#canvas);
-    this.view.draw(context);
-    context.$dispose();
-    const pixels = Gdk.pixbuf_get_from_surface(this.#canvas, 0, 0, width, height);
-    return GLib.base64_encode(pixels.save_to_bufferv("png", ["compression"], ["1"])[1]);
   }
 
   expectDoubleClick(): void {

@@ -20,20 +20,6 @@ declare module "system" {
   export default system;
 }
 
-declare module "cairo" {
-  namespace cairo {
-    const Format: { RGB24: number };
-    class ImageSurface {
-      constructor(format: number, width: number, height: number);
-    }
-    class Context {
-      constructor(surface: ImageSurface);
-      $dispose(): void;
-    }
-  }
-  export default cairo;
-}
-
 declare module "gi://GLib" {
   namespace GLib {
     const PRIORITY_DEFAULT: number;
@@ -47,7 +33,6 @@ declare module "gi://GLib" {
     function idle_add(priority: number, work: () => boolean): number;
     function timeout_add(priority: number, ms: number, work: () => boolean): number;
     function file_get_contents(path: string): [boolean, Uint8Array];
-    function base64_encode(bytes: Uint8Array): string;
     function setenv(name: string, value: string, overwrite: boolean): void;
     function unsetenv(name: string): void;
     function mkdir_with_parents(path: string, mode: number): number;
@@ -105,7 +90,6 @@ declare module "gi://Gtk?version=3.0" {
     }
     class Widget {
       has_tooltip: boolean;
-      draw(context: import("cairo").default.Context): void;
       hide(): void;
       grab_focus(): void;
       destroy(): void;
@@ -135,10 +119,6 @@ declare module "gi://Gtk?version=3.0" {
 declare module "gi://Gdk?version=3.0" {
   const Gdk: {
     EventType: Record<"FOCUS_CHANGE" | "WINDOW_STATE" | "LEAVE_NOTIFY" | "BUTTON_RELEASE", number>;
-    pixbuf_get_from_surface(
-      surface: import("cairo").default.ImageSurface,
-      ...box: [x: number, y: number, width: number, height: number]
-    ): { save_to_bufferv(type: "png", options: string[], values: string[]): [boolean, Uint8Array] };
   };
   export default Gdk;
 }
