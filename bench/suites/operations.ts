@@ -15,7 +15,7 @@ export function pngSize(png: Buffer) {
 
 /** Touches the page, so that no tool can answer a look from its last one. */
 const disturb = (tool: Browser, round: number) =>
-  tool.evaluate(`document.body.appendChild(document.createElement("span")).textContent = "${round}"`);
+  tool.tamper(`document.body.appendChild(document.createElement("span")).textContent = "${round}"`);
 
 function trialsFor(url: string, blank: string, work: PageWork): Record<string, (tool: Browser) => Trial> {
   const shows = (seen: string) => assert.match(seen, work.shows);

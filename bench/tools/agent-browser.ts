@@ -38,6 +38,7 @@ export async function startAgentBrowser() {
     click: (selector) => run(["batch", "--bail", `click "${selector}"`, snapshot]),
     fill: (selector, value) => run(["fill", selector, value]),
     evaluate: async (expression) => JSON.parse(await run(["eval", expression])),
+    tamper: (expression) => run(["eval", expression]),
     async screenshot() {
       const path = join(folder, "shot.png");
       await run(["screenshot", path]);

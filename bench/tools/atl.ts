@@ -45,6 +45,7 @@ export async function startAtlBrowser(): Promise<Browser & { atl: TestAtl; http:
     click: async (selector) => (await call("click", { selector })).changes,
     fill: (selector, value) => call("fill", { selector, value }),
     evaluate: async (script) => (await call("evaluate", { script })).value,
+    tamper: (script) => call("evaluate", { script, changes: false }),
     screenshot: async () => Buffer.from((await call("screenshot")).data, "base64"),
     stop: () => atl.stop(),
   };

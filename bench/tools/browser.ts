@@ -11,6 +11,8 @@ export interface Browser {
   click(selector: string): Promise<string>;
   fill(selector: string, value: string): Promise<unknown>;
   evaluate(expression: string): Promise<any>;
+  /** Runs a script without looking at the page afterwards. */
+  tamper(expression: string): Promise<unknown>;
   /** PNG bytes. */
   screenshot(): Promise<Buffer>;
   stop(): Promise<void>;

@@ -57,6 +57,7 @@ export async function startPlaywright(
       const reply = await mcp.text("browser_evaluate", { function: `() => (${expression})` });
       return JSON.parse(/### Result\n([^]*?)(?:\n###|$)/.exec(reply)![1]!);
     },
+    tamper: (expression) => mcp.call("browser_evaluate", { function: `() => (${expression})` }),
     screenshot: async () => (await mcp.call("browser_take_screenshot", { scale: "css" })).image,
     async stop() {
       await mcp.call("browser_close");
