@@ -27,7 +27,7 @@ function fieldsOf({ properties = {}, required = [] }: JsonSchema): Field[] {
 }
 
 function describeCommand(method: string, command: Command, port: PortName): CommandSpec {
-  const { summary, positional = [], example, readOnly, support, defaultTimeout } = command;
+  const { summary, positional = [], needsTarget, example, readOnly, support, defaultTimeout } = command;
   const params = fieldsOf(jsonSchemaOf(paramsOf(command, port), "input")).map((field): Field => {
     if (field.name === "timeout" && defaultTimeout !== undefined)
       return { ...field, default: defaultTimeout, description: "Seconds allowed." };
@@ -35,7 +35,7 @@ function describeCommand(method: string, command: Command, port: PortName): Comm
     return common ? { ...field, common } : field;
   });
   const result = fieldsOf(jsonSchemaOf(command.result, "output"));
-  return { method, port, summary, positional, params, result, example, readOnly, support };
+  return { method, port, summary, positional, needsTarget, params, result, example, readOnly, support };
 }
 
 /** A port's commands, in alphabetical order. */

@@ -27,6 +27,7 @@ export interface CommandSpec {
   port: PortName;
   summary: string;
   positional: string[];
+  needsTarget?: boolean;
   params: Field[];
   result: Field[];
   example?: Record<string, unknown>;

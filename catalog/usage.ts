@@ -13,10 +13,7 @@ function commandWords({ port, method }: CommandSpec): string[] {
 function placeholder(spec: CommandSpec, name: string): string {
   const field = fieldNamed(spec, name);
   const word = flagOf(name).slice(2).toUpperCase() + (field?.itemKinds ? "..." : "");
-  // The schema cannot say "one of these", but an example without a target shows that none is needed.
-  const { example } = spec;
-  const required = field ? field.required : !example || targetNames.some((target) => target in example);
-  return required ? word : `[${word}]`;
+  return (field ? field.required : spec.needsTarget) ? word : `[${word}]`;
 }
 
 /** The method with its positionals: `fill TARGET VALUE`. */

@@ -24,7 +24,7 @@ Examples:
   atl fill Email a@b.test                   act by name
   atl screenshot page.png
   atl native openApp com.apple.Preferences
-  atl native click Wi-Fi
+  atl native click General
   atl batch steps.txt                       one command on each line
   atl click --help                          the flags of one command
 

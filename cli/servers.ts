@@ -78,7 +78,7 @@ export async function runServers({ options, settings, backends, listeners }: Par
 
   async function close(): Promise<void> {
     // Saving a login in Safari takes the runner, so the native port goes last.
- await Promise.allSettled([rm(recordPath), ports.browser.close().finally(() => ports.native.close())]);
+    await Promise.allSettled([rm(recordPath), ports.browser.close().finally(() => ports.native.close())]);
     await Promise.all([browser.close(), native.close()]);
   }
   return { ...record, recordPath, backend: backends.browser.status().backend, stopRequested, close };

@@ -42,6 +42,8 @@ export interface Declaration<Params extends z.ZodObject, Result extends z.ZodObj
   result: Result;
   /** The parameters that the CLI takes by position; `target` stands for a ref, selector or name. */
   positional?: (Fields<Params>[number] | "target")[];
+  /** It cannot run without a target. The schema cannot say so, as any one of several parameters gives it. */
+  needsTarget?: boolean;
   example?: z.input<Params>;
   /** Parameters that events hide, unless they went into a field known not to be secure. */
   secret?: Fields<Params>;

@@ -87,7 +87,10 @@ export class KeptLogin {
     const place = placeAt(origin, [pathname]);
     // Past the tab, which would bring a suspended page forward.
     const page: Pick<Tab, "send"> = { send: (method, params) => target.send(method, params) };
-    const found = await deadline.atMost(busyAfterMs, stateAt(storesOf(page, place, deadline)).catch(() => undefined));
+    const found = await deadline.atMost(
+      busyAfterMs,
+      stateAt(storesOf(page, place, deadline)).catch(() => undefined),
+    );
     // A page that is busy or leaving has nothing to add; the next load brings another checkpoint.
     if (!found || tab.url !== url) return;
     const hidden = seesSameSiteCookies(tab) ? [] : this.#state.cookies;

@@ -38,7 +38,7 @@ export function pathsOf({ cookiePaths, pagePaths }: Place): string[] {
 }
 
 /** WebKit's inspector cannot list a cookie jar, only look up URLs in it. These are the URLs to look up. */
-export class Places {
+class Places {
   readonly #byOrigin = new Map<string, Place>();
   /** Each host's latest origin. */
   readonly #byHost = new Map<string, string>();

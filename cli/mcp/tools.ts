@@ -104,7 +104,7 @@ function generalTool<Schema extends z.ZodObject>(
 
 const batch = generalTool(
   "batch",
-  'Run commands, one a line, quoted as in a shell; stops at a failure. With `quiet`, only the last action reports. Example:\nfill Email a@b.test\ncheck "Remember me"\nupload e7 a.png\nnative click Wi-Fi\nobserve --scope page',
+  'Run commands, one a line, quoted as in a shell; stops at a failure. With `quiet`, only the last action reports. Example:\nfill Email a@b.test\ncheck "Remember me"\nupload e7 a.png\nnative click General\nobserve --scope page',
   z.strictObject({
     script: z.string(),
     quiet: z.boolean().optional(),

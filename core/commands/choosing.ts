@@ -13,6 +13,7 @@ export const check = defineAction({
   params: targetParams.extend({ checked: z.boolean().default(true).describe("False clears it.") }),
   result: verifiedResult.omit({ value: true }).extend({ checked: z.boolean().optional() }),
   positional: ["target"],
+  needsTarget: true,
   example: { name: "Gift wrap" },
   async run(context, { checked, ...target }) {
     const control = await actionable(context, requiredTarget(target), {
@@ -102,6 +103,7 @@ export const select = defineAction({
   }),
   result: verifiedResult,
   positional: ["target", "value"],
+  needsTarget: true,
   example: { name: "Country", value: "Norway" },
   async run(context, { value, ...target }) {
     const { screen, deadline } = context;

@@ -10,6 +10,7 @@ export const click = defineAction({
   }),
   result: targetResult,
   positional: ["target"],
+  needsTarget: true,
   example: { name: "Sign in" },
   support: { ios: "A right click is a long press, for which Safari sends no `contextmenu` event." },
   run: (context, params) => tapTarget(context, requiredTarget(params), { button: params.button }),
@@ -20,6 +21,7 @@ export const doubleClick = defineAction({
   params: targetParams,
   result: targetResult,
   positional: ["target"],
+  needsTarget: true,
   run: (context, params) => tapTarget(context, requiredTarget(params), { count: 2 }),
 });
 

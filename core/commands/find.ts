@@ -26,12 +26,13 @@ export const find = defineAction({
     elements: z.array(elementSchema).optional(),
   }),
   positional: ["text", "action", "value"],
-  example: { text: "Wi-Fi", action: "tap" },
+  example: { text: "General", action: "tap" },
   secret: ["value"],
   async run(context, { action, value, ...query }) {
     if (action === "tap") return { found: true, ...(await tapTarget(context, query)) };
     if (action === "fill") {
-      if (value === undefined) throw new AtlError("bad_request", 'find needs "value" to fill.', "Add `value`.");
+      if (value === undefined)
+        throw new AtlError("bad_request", 'find needs "value" to fill.', "Add `value`.");
       return { found: true, ...(await enterText(context, query, { text: value, replace: true })) };
     }
     if (action === "get") {

@@ -111,6 +111,7 @@ export const inspect = defineCommand({
     matches: z.number().optional(),
   }),
   positional: ["target"],
+  needsTarget: true,
   example: { name: "Email" },
   readOnly: true,
   async run(context, params) {
@@ -123,7 +124,14 @@ export const inspect = defineCommand({
       text: await textOf(context, node),
       visible: !node.unreachable,
       focused: await hasFocus(context, node),
-      ...{ selected, expanded, readOnly, required, invalid, options, href, matches },
+      selected,
+      expanded,
+      readOnly,
+      required,
+      invalid,
+      options,
+      href,
+      matches,
     };
   },
 });

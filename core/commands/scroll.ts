@@ -11,7 +11,10 @@ const scrollResult = z.object({
   dy: z.number().describe("Down is positive."),
 });
 
-async function measured(context: ActionContext, move: () => Promise<Point>): Promise<z.output<typeof scrollResult>> {
+async function measured(
+  context: ActionContext,
+  move: () => Promise<Point>,
+): Promise<z.output<typeof scrollResult>> {
   let by = { x: 0, y: 0 };
   await context.act(async () => (by = await move()));
   return { moved: Math.round(Math.hypot(by.x, by.y)), dx: Math.round(by.x), dy: Math.round(by.y) };
@@ -26,9 +29,13 @@ function bringIntoView(context: ActionContext, target: Target): Promise<z.output
 }
 
 export const scroll = defineAction({
-  summary: "Scroll in a direction, inside a target if there is one; or with a target alone, bring it into view.",
+  summary:
+    "Scroll in a direction, inside a target if there is one; or with a target alone, bring it into view.",
   params: z.object({
-    direction: z.enum(["up", "down", "left", "right", "top", "bottom"]).optional().describe("`down` shows what is below."),
+    direction: z
+      .enum(["up", "down", "left", "right", "top", "bottom"])
+      .optional()
+      .describe("`down` shows what is below."),
     distance: z.number().positive().max(10_000_000).optional().describe("Most of a screen by default."),
     ...targetParams.shape,
   }),
@@ -39,10 +46,16 @@ export const scroll = defineAction({
     const target = optionalTarget(params);
     if (!direction) {
       if (target) return bringIntoView(context, target);
-      throw new AtlError("bad_request", "scroll needs a direction or a target.", 'Give `direction`, such as "down".');
+      throw new AtlError(
+        "bad_request",
+        "scroll needs a direction or a target.",
+        'Give `direction`, such as "down".',
+      );
     }
     const within = target && (await locate(context, target)).ref;
-    const result = await measured(context, () => context.screen.scroll({ direction, distance, within }, context.deadline));
+    const result = await measured(context, () =>
+      context.screen.scroll({ direction, distance, within }, context.deadline),
+    );
     if (result.moved === 0) context.note(`Nothing scrolled: the view can go no further (${direction}).`);
     return result;
   },
@@ -53,5 +66,6 @@ export const scrollIntoView = defineAction({
   params: targetParams,
   result: scrollResult,
   positional: ["target"],
+  needsTarget: true,
   run: (context, params) => bringIntoView(context, requiredTarget(params)),
 });

@@ -19,6 +19,7 @@ export const fill = defineAction({
   params: targetParams.extend({ value: z.string().describe("The new value."), submit }),
   result: verifiedResult,
   positional: ["target", "value"],
+  needsTarget: true,
   example: { name: "Email", value: "a@b.test" },
   secret: ["value"],
   run: (context, params) =>
@@ -68,7 +69,8 @@ export const press = defineAction({
     const stroke = parseKeyStroke(params.key);
     const target = optionalTarget(params);
     const focused = target ? await focusTarget(context, target) : {};
-    const typesCharacter = [...stroke.key].length === 1 && stroke.modifiers.every((key) => key === "Shift");
+    const typesCharacter =
+      Array.from(stroke.key).length === 1 && stroke.modifiers.every((key) => key === "Shift");
     if (typesCharacter && (await screen.focused(deadline))?.secure) context.hide("key");
     await context.act(() => screen.press(stroke, inputOptions, deadline));
     return focused;

@@ -5,12 +5,18 @@ import { conditionParams, mismatchOf, type Condition } from "../screen/condition
 import { shorten } from "../screen/text.ts";
 import { waitOutsideQueue } from "../screen/wait.ts";
 
-function untilItHolds(context: ScreenContext, condition: Condition, code: ErrorCode, endsAt?: number): Promise<void> {
+function untilItHolds(
+  context: ScreenContext,
+  condition: Condition,
+  code: ErrorCode,
+  endsAt?: number,
+): Promise<void> {
   const attempt = async (): Promise<void> => {
     const mismatch = await mismatchOf(context, condition);
     if (!mismatch) return;
     const { subject, expected, actual } = mismatch;
-    const quoted = (value: string | number): string => JSON.stringify(typeof value === "string" ? shorten(value, 200) : value);
+    const quoted = (value: string | number): string =>
+      JSON.stringify(typeof value === "string" ? shorten(value, 200) : value);
     throw new AtlError(
       code,
       `For ${subject}, expected ${quoted(expected)} but found ${quoted(actual)}.`,
@@ -36,7 +42,8 @@ export const waitFor = defineCommand({
 });
 
 export const expect = defineCommand({
-  summary: "Assert a state, text, value, count or URL, retrying for 5 s. A failure has `expected` and `actual`.",
+  summary:
+    "Assert a state, text, value, count or URL, retrying for 5 s. A failure has `expected` and `actual`.",
   params: conditionParams,
   result: z.object({ passed: z.literal(true) }),
   positional: ["target"],

@@ -5,7 +5,7 @@ import { AtlError } from "../errors.ts";
 import { isLoopback } from "./loopback.ts";
 
 /** Compares in constant time. */
-export function isSameSecret(given: unknown, secret: string): boolean {
+function isSameSecret(given: unknown, secret: string): boolean {
   const digest = (text: string): Buffer => createHash("sha256").update(text).digest();
   return typeof given === "string" && timingSafeEqual(digest(given), digest(secret));
 }

@@ -39,7 +39,7 @@ export async function addLegend(
 ): Promise<void> {
   const drawable = new Set(font.getCharacterSet());
   const isLatin = ({ text }: TextRun): boolean =>
-    [...text].every((character) => drawable.has(character.codePointAt(0) ?? 0));
+    Array.from(text).every((character) => drawable.has(character.codePointAt(0) ?? 0));
   const lines = [...heading.map((line) => shorten(tidy(line), 110)), "", ...marks.map(legendLine)];
   for (let start = 0; start < lines.length; start += linesPerPage) {
     const page = pdf.addPage([sheet.width, sheet.height]);

@@ -41,7 +41,7 @@ export class TextLayer {
 
   /** The box counts from the top left of the page. */
   add(page: PDFPage, { text, box }: TextRun): void {
-    const characters = [...text];
+    const characters = Array.from(text);
     if (characters.length === 0 || box.width <= 0 || box.height <= 0) return;
     const fontName = this.#fontNames.get(page) ?? page.node.newFontDictionary("Words", this.#font);
     this.#fontNames.set(page, fontName);

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { ScreenContext } from "../command.ts";
-import { AtlError, ignoring } from "../errors.ts";
+import { hasCode, ignoring } from "../errors.ts";
 import { describeChanges, describeDialog } from "./changes.ts";
 import { memoryOf } from "./memory.ts";
 import { tidy } from "./text.ts";
@@ -42,7 +42,9 @@ export async function runAction<Result extends object>(
     // What the caller last saw is the baseline, so that late changes show up in the next reply.
     if (reporting && !acted)
       memory.shown ??= await look().catch(ignoring("dialog_open", "unreadable_screen"));
-    const latest = await screen.perform(async () => void (await send()), deadline);
+    const latest = await screen.perform(async () => {
+      await send();
+    }, deadline);
     acted = true;
     effects = { ...latest, input: latest.input ?? effects.input, notes: [...effects.notes, ...latest.notes] };
     return latest;
@@ -57,8 +59,7 @@ export async function runAction<Result extends object>(
       return describeChanges(before, memory.shown);
     } catch (error) {
       // The action itself went through: failing now would invite the caller to repeat it.
-      if (!(error instanceof AtlError) || !["dialog_open", "unreadable_screen"].includes(error.code))
-        throw error;
+      if (!hasCode(error, "dialog_open", "unreadable_screen")) throw error;
       return `! ${tidy(error.message)}`;
     }
   }
@@ -78,7 +79,7 @@ export async function runAction<Result extends object>(
   const note = (sentence: string): void => void effects.notes.push(sentence);
   const result = await run({ act, note, inputOptions: { input }, reporting }).catch(
     async (error: unknown) => {
-      const rejected = acted && error instanceof AtlError && error.code === "value_rejected";
+      const rejected = acted && hasCode(error, "value_rejected");
       throw rejected ? error.with({ changes: await report() }) : error;
     },
   );

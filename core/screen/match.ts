@@ -51,7 +51,7 @@ function rowCloseness(wanted: string, { row = "", rowWords = "" }: ScreenNode): 
   return fit === Infinity ? undefined : fit;
 }
 
-export function foldRole(role: string): string {
+function foldRole(role: string): string {
   return fold(role).replace(/^xcuielementtype/, "");
 }
 

@@ -10,8 +10,6 @@ const listedHeadings = 3;
 /** A screen's own words are quoted where they could pass for one of the outline's own lines. */
 const outlineSyntax = /^(?:@?e\d+\b|[#!+~["…-]|(?:above|below|left|right|now|gone):|no change$)/i;
 
-const bareSeparators = /^[\s.,;:()|·]*$/;
-
 function stateWords(node: ScreenNode): string[] {
   const isSwitch = node.role === "switch" || node.role === "toggle";
   const words = [
@@ -103,7 +101,7 @@ function beyondLine(side: Side, { controls, headings }: Beyond): string {
 }
 
 /** What lies beyond the screen, and what could not be read. */
-export function footerOf({ beyond, gaps }: Reading): string[] {
+function footerOf({ beyond, gaps }: Reading): string[] {
   const sides = (["above", "left", "right", "below"] as const).flatMap((side) =>
     beyond[side] ? [beyondLine(side, beyond[side])] : [],
   );

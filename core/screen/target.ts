@@ -41,7 +41,8 @@ export function optionalTarget(params: TargetParams): Target | undefined {
   ];
   const [target = named(role, "role")[0], second] = targets;
   const byName = target !== undefined && "text" in target;
-  const unused = (!byName && (role ?? row) !== undefined) || (nth !== undefined && (!target || "ref" in target));
+  const unused =
+    (!byName && (role ?? row) !== undefined) || (nth !== undefined && (!target || "ref" in target));
   if (!second && !unused) return target;
   throw new AtlError(
     "bad_request",

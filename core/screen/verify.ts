@@ -6,7 +6,10 @@ import { holdsText } from "./read-back.ts";
 import { shorten } from "./text.ts";
 
 /** The element after an action; undefined if it went away or a dialog hides it. */
-export function readAgain({ screen, deadline }: ScreenContext, { ref }: RefNode): Promise<RefNode | undefined> {
+export function readAgain(
+  { screen, deadline }: ScreenContext,
+  { ref }: RefNode,
+): Promise<RefNode | undefined> {
   return screen.byRef(ref, deadline).catch(ignoring("stale_ref", "dialog_open"));
 }
 
@@ -21,7 +24,11 @@ export interface Verified {
 }
 
 /** Reads a field back, and fails with `value_rejected` unless it holds the text. */
-export async function verifyText(context: ScreenContext, field: RefNode, expected: string): Promise<Verified> {
+export async function verifyText(
+  context: ScreenContext,
+  field: RefNode,
+  expected: string,
+): Promise<Verified> {
   const now = await readAgain(context, field);
   if (!now) return { verified: false };
   const held = now.value ?? "";

@@ -16,6 +16,7 @@ export interface Action {
   on: PortName;
   schema: z.ZodObject;
   positional: string[];
+  needsTarget?: boolean;
   secret: string[];
   readOnly?: boolean;
 }
@@ -51,8 +52,8 @@ export function actionOf(method: string, on: PortName): Action {
   const ports = portsWith(method);
   const command = ports.includes(on) ? tables[on][method] : undefined;
   if (command) {
-    const { positional = [], secret = [], readOnly } = command;
-    return { method, on, schema: paramsOf(command, on), positional, secret, readOnly };
+    const { positional = [], needsTarget, secret = [], readOnly } = command;
+    return { method, on, schema: paramsOf(command, on), positional, needsTarget, secret, readOnly };
   }
   if (ports.length > 0) throw new AtlError("bad_file", `The ${on} port has no ${method}. Leave out "on".`);
   const known = [...Object.keys(tables.browser), ...Object.keys(tables.native), "http", "include"];

@@ -10,8 +10,6 @@ import { isLate, toJson } from "./params.ts";
 import { isBlank, type Mapping, type Value } from "./source.ts";
 import { knownText, type BoundText } from "./variables.ts";
 
-const needTargets = ["click", "doubleClick", "fill", "select", "check", "hover", "inspect", "scrollIntoView"];
-
 function isRequired({ shape }: z.ZodObject, name: string): boolean {
   return name in shape && !z.safeParse(shape[name] as z.ZodType, undefined).success;
 }
@@ -24,7 +22,7 @@ function targetEntry(item: Value, on: PortName): [string, Value] {
 
 /** Reads a text or a list as the CLI reads words by position. */
 export function namedParams(
-  { method, on, positional, schema }: Action,
+  { method, on, positional, needsTarget, schema }: Action,
   value: Value,
   bare: boolean,
 ): Mapping {
@@ -38,8 +36,7 @@ export function namedParams(
   }
   const items = value.kind === "list" ? value.items : [value];
   const leavesOutTarget =
-    !needTargets.includes(method) &&
-    items.length <= positional.filter((name) => isRequired(schema, name)).length;
+    !needsTarget && items.length <= positional.filter((name) => isRequired(schema, name)).length;
   const names = positional.filter((name) => name !== "target" || !leavesOutTarget);
   if (items.length > names.length) {
     const takes = names.length > 0 ? `only ${names.join(", ")}` : "nothing";
@@ -53,7 +50,7 @@ export function namedParams(
 }
 
 /** What the commands themselves would refuse only once they run. */
-function checkTogether({ method, schema }: Action, params: Mapping<BoundText>): void {
+function checkTogether({ method, schema, needsTarget }: Action, params: Mapping<BoundText>): void {
   const has = (name: string): boolean => params.entries.has(name);
   const key = method === "press" ? params.entries.get("key") : undefined;
   if (key?.kind === "text" && !isLate(key)) parseKeyStroke(knownText(key.template) ?? "");
@@ -63,8 +60,8 @@ function checkTogether({ method, schema }: Action, params: Mapping<BoundText>): 
   // Only which of them are given matters here, and a value may not be known yet.
   const target = optionalTarget(Object.fromEntries([...params.entries.keys()].map((name) => [name, name])));
   const isCondition = "state" in schema.shape;
-  const needsTarget = isCondition ? !has("text") && !has("url") : needTargets.includes(method);
-  if (needsTarget && !target)
+  const isNeeded = isCondition ? !has("text") && !has("url") : needsTarget;
+  if (isNeeded && !target)
     throw new Mistake(params.at, `${method} needs a target: a name, role or selector.`);
 }
 

@@ -14,7 +14,7 @@ export class ToolFailure extends AtlError {
 }
 
 /** Apple's tools read and write text in the encoding of the locale, and a server may have none. */
-export const utf8Locale = { LC_ALL: "en_US.UTF-8" };
+const utf8Locale = { LC_ALL: "en_US.UTF-8" };
 
 /** Gives a command's output. It is ended if the deadline passes. */
 export async function runTool(tool: string, args: string[], deadline: Deadline, input = ""): Promise<string> {

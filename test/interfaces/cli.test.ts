@@ -175,6 +175,8 @@ test("help lists the commands and tools, and gives an example of one", async () 
     "openApp",
   ])
     expect(help).toContain(`\n  ${name} `);
+  for (const synopsis of ["click TARGET", "content [TARGET]", "expect [TARGET]", "paste [TARGET] [TEXT]"])
+    expect(help).toContain(`\n  ${synopsis} `);
   expect(await atl("fill", "--help")).toMatch(
     /^Usage: atl fill TARGET VALUE\n[^]*--submit[^]*\n {2}atl fill Email/,
   );

@@ -41,7 +41,7 @@ function onKey(event: KeyboardEvent): void {
   const isPaste = key === "v" && (metaKey || ctrlKey);
   if (isPaste || event.isComposing || keptKeys.includes(key)) return;
   event.preventDefault();
-  const isCharacter = [...key].length === 1;
+  const isCharacter = Array.from(key).length === 1;
   const modifiers = [
     metaKey && "Meta",
     ctrlKey && !altKey && "Control",

@@ -13,6 +13,7 @@ export const hover = defineAction({
   params: targetParams,
   result: targetResult,
   positional: ["target"],
+  needsTarget: true,
   example: { name: "Products" },
   support: { ios: "A phone has no pointer: the page gets events, and `:hover` styles do not apply." },
   async run(context, params) {
