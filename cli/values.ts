@@ -23,7 +23,9 @@ function valueOf(word: string, kinds: JsonKind[], field: Field): unknown {
   if (kinds.includes("number") && word.trim() && Number.isFinite(Number(word))) return Number(word);
   const value = parseJson(word);
   if ((kinds as string[]).includes(kindOf(value))) return value;
-  const form = kinds.includes("object") ? `${field.type}, as JSON` : field.type;
+  const form = kinds.includes("object")
+    ? `${field.type}, as JSON`
+    : field.type.replace(/^(?:number|boolean)$/, "a $&");
   // The word is left out, as it may be a misplaced password.
   throw new AtlError("bad_request", `"${field.name}" must be ${form}.`, "See the command's --help.");
 }

@@ -50,6 +50,16 @@ export class Deadline {
     });
   }
 
+  /** The work's outcome, with a `timeout` that says what did not happen. */
+  async explaining<T>(work: Promise<T>, missed: string, hint: string): Promise<T> {
+    try {
+      return await work;
+    } catch (error) {
+      if (error !== this.signal.reason || (error as AtlError).code !== "timeout") throw error;
+      throw new AtlError("timeout", `${missed} within ${this.ms / 1000} s.`, hint);
+    }
+  }
+
   /** Like `race`, but gives `undefined` if the work takes more than `ms`. */
   atMost<T>(ms: number, work: Promise<T>): Promise<T | undefined> {
     let timer: NodeJS.Timeout;

@@ -3,7 +3,7 @@ import type { Command } from "./command.ts";
 import type { PortName } from "./envelope.ts";
 import { AtlError } from "./errors.ts";
 import { limits } from "./limits.ts";
-import { nearestHint } from "./nearest.ts";
+import { didYouMean, misspelt, synonymOf } from "./nearest.ts";
 import { shorten } from "./screen/text.ts";
 
 const everyCall = z.object({
@@ -57,19 +57,32 @@ export function parseStrictly<Schema extends z.ZodObject>(
   const unknown = issues.find((issue) => issue.code === "unrecognized_keys" && issue.path.length === 0);
   if (unknown?.code === "unrecognized_keys") {
     const key = shorten(unknown.keys[0] ?? "", 80);
-    throw new AtlError(
-      "bad_request",
-      `${subject} takes no "${key}". ${nearestHint(key, names)}`,
-      takes(names),
-    );
+    // A stray name beside a missing one most likely stands for it, as `text` for fill's `value`.
+    const missing = issues.find((issue) => isMissing(issue) && issue.path.length === 1)?.path.join();
+    const meant = misspelt(key, names) ?? missing ?? synonymOf(key, names);
+    const guess = meant === undefined ? "" : ` ${didYouMean(meant)}`;
+    throw new AtlError("bad_request", `${subject} takes no "${key}".${guess}`, takes(names));
   }
   const [issue] = issues as [z.core.$ZodIssue];
-  const path = issue.path.length > 0 ? `"${shorten(issue.path.join("."), 80)}"` : "value";
-  const missing = issue.input === undefined && issue.code !== "custom";
-  const problem = missing ? `needs ${path}` : `has a bad ${path}: ${shorten(issue.message, 300)}`;
-  throw new AtlError("bad_request", `${subject} ${problem}.`, takes(names));
+  const [name] = issue.path;
+  if (name === undefined)
+    throw new AtlError("bad_request", `${subject} must be a JSON object.`, takes(names));
+  const path = `"${shorten(issue.path.join("."), 80)}"`;
+  const reason = shorten(issue.message.replace(/^Invalid \w+: /, ""), 300);
+  const about = (schema.shape[String(name)] as z.ZodType).description;
+  throw new AtlError(
+    "bad_request",
+    `${subject} ${isMissing(issue) ? `needs ${path}` : `has a bad ${path}: ${reason}`}.`,
+    about ? `\`${String(name)}\`: ${about}` : takes(names),
+  );
 }
 
+function isMissing(issue: z.core.$ZodIssue): boolean {
+  return issue.input === undefined && issue.code !== "custom";
+}
+
+/** A command's own parameters come first. */
 function takes(names: string[]): string {
-  return `It takes: ${names.join(", ")}.`;
+  const isCommon = (name: string): number => Number(name in commonParams.browser.shape);
+  return `It takes: ${names.toSorted((a, b) => isCommon(a) - isCommon(b)).join(", ")}.`;
 }

@@ -54,6 +54,6 @@ export interface ExtractRequest {
 
 export interface Reader {
   request(request: PageRequest, maxBytes: number, timeoutMs: number): Promise<RequestOutcome>;
-  timings(): Timings;
+  timings(slowestListed: number): Timings;
   searchResults(limit: number): SearchResult[];
 }

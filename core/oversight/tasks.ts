@@ -49,7 +49,13 @@ export class Tasks {
     const task: Task = { id, ...request, status: "pending", createdAt: new Date().toISOString() };
     const answered = new Promise<Answer>((settle) => this.#pending.set(id, { task, settle }));
     this.events.emit("task", task);
-    const answer = await deadline.race(answered).finally(() => this.#close(task, "expired"));
+    const answer = await deadline
+      .explaining(
+        deadline.race(answered),
+        "Nobody answered",
+        "A person answers with `atl answer` or in `atl view`. Allow more seconds with `timeout`.",
+      )
+      .finally(() => this.#close(task, "expired"));
     if (!answer.approve)
       throw new AtlError("denied", "A person declined.", answer.text ?? "Ask them what to do.");
     return answer.text ?? "";

@@ -41,6 +41,26 @@ describe.each(["real", "dom"])("with %s input", (input) => {
     expect(await web.value("sent")).toEqual(["Hi é", "Ente-r"]);
   });
 
+  test("Enter and Space act once, and a space in a field does not scroll", async () => {
+    await web.open(`<form onsubmit="return false"><input id="field"><button id="send">Send</button></form>
+      <a id="link" href="/away" onclick="return false">Link</a><details><summary id="more">More</summary></details>
+      <div style="height:3000px"></div>${recording("click submit input change")}`);
+    const pressed = async (id: string, key: string) => {
+      await web.value(`document.getElementById("${id}").focus(); log = []`);
+      await web.ok("press", { key, input });
+      return web.value("log.join(' ')");
+    };
+    await web.ok("click", { selector: "#field", input });
+    await web.value("onkeypress = (event) => { typed = event.charCode }");
+    expect(await pressed("field", "Space")).toBe("input");
+    expect(await web.value("[field.value, typed, scrollY]")).toEqual([" ", 32, 0]);
+    expect(await pressed("field", "Enter")).toBe("change click submit");
+    expect(await pressed("send", "Enter")).toBe("click submit");
+    expect(await pressed("send", "Space")).toBe("click submit");
+    expect(await pressed("link", "Enter")).toBe("click");
+    expect(await pressed("more", "Enter")).toBe("click");
+  });
+
   test("keys reach a canvas app with their codes and modifiers", async () => {
     await web.open(
       `<canvas aria-label="Game"></canvas>${recording("keydown", "[event.code, event.shiftKey]")}`,

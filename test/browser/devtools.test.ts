@@ -165,6 +165,7 @@ describe("the network log", () => {
   test("performance gives the page's own figures", async () => {
     await open('<p>Text<img src="/pixel.gif?fresh">');
     const figures = await ok("performance");
+    expect((await ok("performance", { limit: 0 })).slowest).toEqual([]);
     expect(figures.loadMs).toBe(
       await value("Math.round(performance.getEntriesByType('navigation')[0].loadEventEnd)"),
     );

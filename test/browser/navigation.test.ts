@@ -194,7 +194,10 @@ describe("a navigation that the page starts", () => {
     await open(`<a href="${url}">Next</a>`);
     await ok("click", { name: "Next" });
     expect(await ok("waitForNavigation")).toEqual({ url, title: "Linked", status: 200 });
-    expect(await send("waitForNavigation", { timeout: 0.2 })).toMatchObject({ code: "timeout" });
+    expect(await send("waitForNavigation", { timeout: 0.2 })).toMatchObject({
+      code: "timeout",
+      error: "No navigation finished within 0.2 s.",
+    });
   });
 
   test("waitForNavigation waits for one that has yet to begin", async () => {

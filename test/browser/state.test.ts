@@ -233,6 +233,8 @@ test("storage reads and writes the page's own, and clearState leaves nothing", a
     localStorage: { user: "ann" },
     sessionStorage: {},
   });
+  await ok("storage", { action: "set", area: "session", key: "second", value: "2" });
+  expect(Object.keys((await ok("storage", { limit: 1 })).sessionStorage)).toHaveLength(1);
   expect(await send("storage", { action: "set", key: "big", value: "x".repeat(6_000_000) })).toMatchObject({
     code: "value_rejected",
   });

@@ -35,8 +35,15 @@ describe("the envelope", () => {
 
   test.each([
     ['{"method":', "bad_request", /not valid JSON/],
-    ["", "bad_request", /request/],
-    ["[1]", "bad_request", /request/],
+    ["", "bad_request", /request must be a JSON object/],
+    ["[1]", "bad_request", /request must be a JSON object/],
+    ['{"command":"goto"}', "bad_request", /Did you mean "method"/],
+    ['{"method":"navigate"}', "unknown_method", /Did you mean "goto"/],
+    ['{"method":"fill","params":{"ref":"e1","text":"a"}}', "bad_request", /Did you mean "value"/],
+    ['{"method":"click","params":{"text":"a"}}', "bad_request", /Did you mean "name"/],
+    ['{"method":"click","params":{"nmae":"a"}}', "bad_request", /Did you mean "name"/],
+    ['{"method":"click","params":{"x":1}}', "bad_request", /takes no "x"\. It takes: ref, /],
+    ['{"method":"getURL","params":{"timeout":5000}}', "bad_request", /`timeout`: Seconds/],
     ['{"method":"gotoo"}', "unknown_method", /Did you mean "goto"/],
     ['{"method":"constructor"}', "unknown_method", /no command/],
     ['{"method":"openApp"}', "unknown_method", /native port/],

@@ -63,7 +63,10 @@ describe("a person", () => {
   });
 
   test("who never answers lets the question expire", async () => {
-    expect((await web.send("askHuman", { title: "Anyone?", timeout: 0.05 })).code).toBe("timeout");
+    expect(await web.send("askHuman", { title: "Anyone?", timeout: 0.05 })).toMatchObject({
+      code: "timeout",
+      error: "Nobody answered within 0.05 s.",
+    });
     expect((await web.ok("tasks")).tasks.at(-1).status).toBe("expired");
   });
 

@@ -51,7 +51,7 @@ describe("output", () => {
     [["clik"], /^unknown_method: .*\n.*"click"/],
     [["click", "e1", "--timout", "1"], /^bad_request: .*\n.*--timeout/],
     [["--timeout", "1", "click", "e1"], /^bad_request: --timeout comes before/],
-    [["tap", "left", "3"], /^bad_request: "x" must be number/],
+    [["tap", "left", "3"], /^bad_request: "x" must be a number/],
     [["fill", "Email"], /^bad_request: [^]*Usage: atl fill TARGET VALUE/],
     [["captureJPEG", "page.png"], /^bad_request: page.png would hold a JPEG/],
     [["click", "Sign", "in"], /^bad_request: [^]*quotes/],

@@ -1,5 +1,4 @@
 import { z } from "zod";
-import { nothing } from "../../../core/command.ts";
 import { callReader } from "../../content/reader.ts";
 import { defineCommand } from "../define.ts";
 import { redactorFor } from "./reading.ts";
@@ -9,7 +8,9 @@ const sinceStart = (what: string): z.ZodNullable<z.ZodNumber> =>
 
 export const pagePerformance = defineCommand({
   summary: "Give the open page's load times and resource figures, as WebKit measured them.",
-  params: nothing,
+  params: z.object({
+    limit: z.number().int().min(0).default(5).describe("How many of the slowest resources to list."),
+  }),
   result: z.object({
     firstByteMs: sinceStart("the response began"),
     firstContentfulPaintMs: sinceStart("the first content was drawn"),
@@ -21,8 +22,8 @@ export const pagePerformance = defineCommand({
     slowest: z.array(z.object({ url: z.string(), type: z.string(), durationMs: z.number() })),
   }),
   readOnly: true,
-  async run({ screen, hub, deadline }) {
-    const figures = await callReader(screen.tab, "timings", [], deadline);
+  async run({ screen, hub, deadline }, { limit }) {
+    const figures = await callReader(screen.tab, "timings", [limit], deadline);
     const hide = redactorFor(hub, true);
     return { ...figures, slowest: figures.slowest.map((one) => ({ ...one, url: hide.text(one.url) })) };
   },

@@ -22,12 +22,18 @@ export const storage = defineCommand({
       .optional()
       .describe(`One item, whole. Without it, values stop at ${listedValueChars} characters.`),
     value: z.string().optional().describe("For `set`."),
+    limit: z
+      .number()
+      .int()
+      .min(1)
+      .optional()
+      .describe("The most items to list from each area; all by default."),
   }),
   result: z.object({ origin: z.string(), localStorage: items, sessionStorage: items }),
   positional: ["action", "key", "value"],
   example: { action: "set", key: "theme", value: "dark" },
   secret: ["value"],
-  async run({ screen: { tab }, deadline }, { action, area, key, value }) {
+  async run({ screen: { tab }, deadline }, { action, area, key, value, limit }) {
     if (!isWebUrl(tab.url))
       throw new AtlError("not_found", "This page has no storage.", "Open an http or https page first.");
     if (action !== "set" && value !== undefined) throw needs("with a `value`", 'the action "set"');
@@ -53,7 +59,7 @@ export const storage = defineCommand({
       if (action !== "get") await change(store);
       const shown = (await store.read()).filter(({ name }) => key === undefined || name === key);
       const most = key === undefined || action === "set" ? listedValueChars : Infinity;
-      return Object.fromEntries(shown.map((item) => [item.name, shorten(item.value, most)]));
+      return Object.fromEntries(shown.slice(0, limit).map((item) => [item.name, shorten(item.value, most)]));
     }
 
     return { origin, localStorage: await work("local"), sessionStorage: await work("session") };

@@ -54,7 +54,11 @@ export const waitForNavigation = defineCommand({
   readOnly: true,
   queued: false,
   async run({ screen: { tab }, deadline }) {
-    await tab.arrived(deadline);
+    await deadline.explaining(
+      tab.arrived(deadline),
+      "No navigation finished",
+      "For a page that changes in place, use `waitFor`. Or allow more seconds with `timeout`.",
+    );
     return { ...(await whereIs(tab, deadline)), status: tab.navigation.status ?? null };
   },
 });

@@ -1,10 +1,8 @@
 import type { Timings } from "../reader-api.ts";
 
-const slowestListed = 5;
-
 const milliseconds = (time: number | undefined): number | null => (time ? Math.round(time) : null);
 
-export function timings(): Timings {
+export function timings(slowestListed: number): Timings {
   const [navigation] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
   const resources = performance.getEntriesByType("resource") as PerformanceResourceTiming[];
   return {

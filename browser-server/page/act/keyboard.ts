@@ -61,6 +61,9 @@ export function sendKey(type: "keydown" | "keypress" | "keyup", { key, modifiers
   const { code, keyCode } = codesOf(key);
   const charCode = type === "keypress" ? (key === "Enter" ? keyCode : (key.codePointAt(0) ?? 0)) : 0;
   const held = (modifier: KeyStroke["modifiers"][number]): boolean => modifiers.includes(modifier);
+  const target = activeElement() ?? document.documentElement;
+  // WebKit scrolls the page for a made-up space, even in a field, so only the page's listeners get its code.
+  const wouldScroll = charCode === keyCodes[" "] && takesText(target);
   const event = new KeyboardEvent(type, {
     bubbles: true,
     cancelable: true,
@@ -68,7 +71,7 @@ export function sendKey(type: "keydown" | "keypress" | "keyup", { key, modifiers
     view: window,
     key,
     code,
-    charCode,
+    charCode: wouldScroll ? 0 : charCode,
     keyCode: charCode || keyCode,
     which: charCode || keyCode,
     shiftKey: held("Shift"),
@@ -76,7 +79,8 @@ export function sendKey(type: "keydown" | "keypress" | "keyup", { key, modifiers
     altKey: held("Alt"),
     metaKey: held("Meta"),
   });
-  return dispatch(activeElement() ?? document.documentElement, event);
+  if (wouldScroll) Object.defineProperty(event, "charCode", { value: charCode });
+  return dispatch(target, event);
 }
 
 /** Gives whether the page left the paste to the browser. */
@@ -126,12 +130,11 @@ function tab(from: Element, step: number): void {
   (stops.at((stops.indexOf(from) + step) % stops.length) as HTMLElement | undefined)?.focus();
 }
 
+/** WebKit itself answers even a made-up Enter on a button, a summary or an input, so that must not be done again. */
 function enter(target: Element): void {
-  if (matches(target, "a[href],button,summary,input[type=submit],input[type=button]"))
-    return (target as HTMLElement).click();
-  if (!isTag(target, "input")) return edit(isTag(target, "textarea") ? "insertLineBreak" : "insertParagraph");
-  // In a one-line field, this commits the value and submits the form, as the key would.
-  edit("insertText", "\n");
+  if (matches(target, "a[href]")) (target as HTMLElement).click();
+  else if (takesText(target) && !isTag(target, "input"))
+    edit(isTag(target, "textarea") ? "insertLineBreak" : "insertParagraph");
 }
 
 function actOn(target: Element, { key, modifiers }: KeyStroke): void {
