@@ -1,4 +1,5 @@
 import { unescape } from "node:querystring";
+import { hide, spellingsOf } from "../core/passwords.ts";
 import { loginHeaders } from "../core/url-login.ts";
 import type { Capabilities } from "./capabilities.ts";
 
@@ -33,12 +34,11 @@ export class Credentials {
       ...url.searchParams.values(),
       ...secretsIn(capabilities, false),
     ]
-      .flatMap((secret) => [secret, encodeURIComponent(secret), JSON.stringify(secret).slice(1, -1)])
-      .filter((secret) => secret.length > 2)
-      .sort((a, b) => b.length - a.length);
+      .flatMap(spellingsOf)
+      .filter((secret) => secret.length > 2);
   }
 
   hideIn(text: string): string {
-    return this.#secrets.reduce((rest, secret) => rest.replaceAll(secret, "[hidden]"), text);
+    return hide(this.#secrets, text);
   }
 }

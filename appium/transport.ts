@@ -1,6 +1,7 @@
 import type { Deadline } from "../core/deadline.ts";
 import { AtlError, messageOf } from "../core/errors.ts";
 import { shorten, tidy } from "../core/screen/text.ts";
+import { webDriverAddress } from "../core/urls.ts";
 import { Refusal, type Transport, type WdaRequest } from "../ios/wda/transport.ts";
 import type { Capabilities } from "./capabilities.ts";
 import { Credentials } from "./credentials.ts";
@@ -91,14 +92,10 @@ export class AppiumTransport implements Transport {
   }
 
   async #connect(): Promise<Driver> {
-    const { protocol, hostname, port, pathname, searchParams } = this.url;
     const { remote } = await import("webdriverio");
     return remote({
-      protocol: protocol.slice(0, -1),
-      hostname,
-      port: Number(port || (protocol === "https:" ? 443 : 80)),
-      path: pathname,
-      queryParams: Object.fromEntries(searchParams),
+      ...webDriverAddress(this.url),
+      queryParams: Object.fromEntries(this.url.searchParams),
       headers: this.#credentials.headers,
       capabilities: structuredClone(this.capabilities),
       logLevel: "silent",

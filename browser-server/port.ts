@@ -2,6 +2,7 @@ import { Deadline } from "../core/deadline.ts";
 import { AtlError } from "../core/errors.ts";
 import type { Hub } from "../core/hub.ts";
 import { limits } from "../core/limits.ts";
+import { perOwner } from "../core/per-owner.ts";
 import type { Address, Port, PortStatus } from "../core/port.ts";
 import type { BrowserDevice } from "./device.ts";
 import { WebScreen } from "./screen/web-screen.ts";
@@ -16,7 +17,7 @@ export class BrowserPort implements Port<WebScreen> {
   readonly name = "browser";
   readonly #default: Session;
   readonly #sessions = new Map<string, Session>();
-  readonly #screens = new WeakMap<Tab, WebScreen>();
+  readonly screenOf = perOwner((tab: Tab) => new WebScreen(tab, this.hub));
 
   constructor(
     private readonly device: BrowserDevice,
@@ -68,12 +69,6 @@ export class BrowserPort implements Port<WebScreen> {
 
   async screen(address: Address, deadline: Deadline): Promise<WebScreen> {
     return this.screenOf(await this.tab(address, deadline));
-  }
-
-  screenOf(tab: Tab): WebScreen {
-    const screen = this.#screens.get(tab) ?? new WebScreen(tab, this.hub);
-    this.#screens.set(tab, screen);
-    return screen;
   }
 
   async createSession(name: string, ephemeral: boolean, deadline: Deadline): Promise<Session> {

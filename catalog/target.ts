@@ -1,6 +1,6 @@
 import type { PortName } from "../core/envelope.ts";
+import { refPattern } from "../core/screen/model.ts";
 
-const ref = /^@?e\d+$/;
 const plainSelector =
   /^(?:xpath=|[#.][A-Za-z_]|\[[\w-]+(?:\]$|[~|^$*]?=)|[a-z][a-z\d-]*(?:#[A-Za-z_]|\[[a-z]))/;
 // After any other word, a dot or a colon is more likely prose: "example.com", "note:this".
@@ -9,7 +9,7 @@ const tagSelector =
 
 /** Reads one word as a ref, a selector or a name. `css=` and `name=` settle a doubtful one. */
 export function targetOf(word: string, port: PortName): Record<string, string> {
-  if (ref.test(word)) return { ref: word };
+  if (refPattern.test(word)) return { ref: word };
   if (word.startsWith("name=")) return { name: word.slice("name=".length) };
   if (port === "native") return { name: word };
   if (word.startsWith("css=")) return { selector: word.slice("css=".length) };

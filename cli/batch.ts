@@ -2,6 +2,7 @@ import { AtlError } from "../core/errors.ts";
 import { Files } from "../core/files.ts";
 import { limits } from "../core/limits.ts";
 import { atlHome } from "../core/server-record.ts";
+import { textUpTo } from "../core/streams.ts";
 import type { Call } from "./arguments.ts";
 import { reportBatch, type PictureSink, type Report } from "./report.ts";
 import { parseScript } from "./script.ts";
@@ -10,14 +11,11 @@ import { sendBatch } from "./send.ts";
 async function readInput(): Promise<string> {
   if (process.stdin.isTTY)
     throw new AtlError("bad_request", "batch needs commands.", "Name a file, or pipe them in.");
-  const chunks: Buffer[] = [];
-  let size = 0;
-  for await (const chunk of process.stdin as AsyncIterable<Buffer>) {
-    chunks.push(chunk);
-    if ((size += chunk.length) > limits.bodyBytes)
-      throw new AtlError("too_large", `The batch is over ${limits.bodyBytes} bytes.`, "Split it.");
-  }
-  return new TextDecoder().decode(Buffer.concat(chunks));
+  return textUpTo(
+    process.stdin,
+    limits.bodyBytes,
+    () => new AtlError("too_large", `The batch is over ${limits.bodyBytes} bytes.`, "Split it."),
+  );
 }
 
 export async function runBatch({ spec: { port }, params: given }: Call, sink: PictureSink): Promise<Report> {

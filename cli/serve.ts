@@ -2,6 +2,7 @@ import { Command, InvalidArgumentError, Option } from "commander";
 import { listen } from "../core/http/listener.ts";
 import { atlHome } from "../core/server-record.ts";
 import { defaultSettings, type Settings } from "../core/settings.ts";
+import { isHttpUrl } from "../core/urls.ts";
 import { version } from "../core/version.ts";
 import { backendOption } from "./backend-option.ts";
 import { localBackend, startBackends, type BackendOptions } from "./backends.ts";
@@ -29,7 +30,7 @@ export function portNumber(text: string): number {
 }
 
 function httpUrl(text: string): string {
-  if (/^https?:\/\//.test(text) && URL.canParse(text)) return text;
+  if (isHttpUrl(text)) return text;
   throw new InvalidArgumentError("Give a whole URL, such as http://127.0.0.1:8100.");
 }
 
@@ -127,7 +128,6 @@ export function addServeOptions(command: Command): Command {
 
 export function serveCommand(): Command {
   const command = new Command("serve")
-    .description("Run both servers in the foreground.")
     .option("--port <number>", "the browser port; 0 takes a free one", portNumber, 9222)
     .option("--native-port <number>", "the native port; 0 takes a free one", portNumber, 9223)
     .option("--host <address>", "the address to listen on; off loopback a token is required", "127.0.0.1")

@@ -1,10 +1,10 @@
-import { randomBytes } from "node:crypto";
 import { rm } from "node:fs/promises";
 import { BrowserPort } from "../browser-server/port.ts";
 import { commands } from "../catalog/commands.ts";
 import { Dispatcher } from "../core/dispatcher.ts";
 import type { PortName } from "../core/envelope.ts";
 import { writeAtomically } from "../core/files.ts";
+import { newSecret } from "../core/http/guard.ts";
 import type { Listener } from "../core/http/listener.ts";
 import { isLoopback } from "../core/http/loopback.ts";
 import { createServer } from "../core/http/server.ts";
@@ -28,10 +28,6 @@ interface Parts {
   settings: Settings;
   backends: Backends;
   listeners: Record<PortName, Listener>;
-}
-
-function newSecret(): string {
-  return randomBytes(24).toString("base64url");
 }
 
 function tokenFor({ token, host }: ServeOptions): string | undefined {

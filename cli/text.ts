@@ -1,4 +1,5 @@
 import type { Failure } from "../core/envelope.ts";
+import { isRecord } from "../core/json.ts";
 
 type Fields = Record<string, unknown>;
 type Entry = [name: string, value: unknown];
@@ -9,10 +10,6 @@ const prose = ["outline", "changes", "content", "html"];
 /** Page text must not move the cursor or recolour the terminal that shows it. */
 function printable(text: string): string {
   return text.replace(/[^\t\n -~\xa0-\uffff]/g, (control) => (control === "\r" ? "" : "\ufffd"));
-}
-
-function isRecord(value: unknown): value is Fields {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
 function isProse([name, value]: Entry): boolean {

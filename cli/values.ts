@@ -2,14 +2,7 @@ import type { Field, JsonKind } from "../catalog/spec.ts";
 import { targetOf } from "../catalog/target.ts";
 import type { PortName } from "../core/envelope.ts";
 import { AtlError } from "../core/errors.ts";
-
-function parseJson(word: string): unknown {
-  try {
-    return JSON.parse(word);
-  } catch {
-    return undefined;
-  }
-}
+import { jsonIn } from "../core/json.ts";
 
 function kindOf(value: unknown): string {
   if (value === null) return "null";
@@ -21,7 +14,7 @@ function valueOf(word: string, kinds: JsonKind[], field: Field): unknown {
   const anyText = kinds.includes("string") && !field.choices;
   if (anyText || field.choices?.includes(word)) return word;
   if (kinds.includes("number") && word.trim() && Number.isFinite(Number(word))) return Number(word);
-  const value = parseJson(word);
+  const value = jsonIn(word);
   if ((kinds as string[]).includes(kindOf(value))) return value;
   const form = kinds.includes("object")
     ? `${field.type}, as JSON`
@@ -34,8 +27,8 @@ function valueOf(word: string, kinds: JsonKind[], field: Field): unknown {
 export function valueFor(field: Field, words: string[], port: PortName): unknown {
   const { kinds, itemKinds } = field;
   const last = words.at(-1) ?? "";
-  if (field.takesTarget) return (last.startsWith("{") && parseJson(last)) || targetOf(last, port);
+  if (field.takesTarget) return (last.startsWith("{") && jsonIn(last)) || targetOf(last, port);
   if (!itemKinds || (words.length === 1 && kinds.includes("string"))) return valueOf(last, kinds, field);
-  const list = words.length === 1 ? parseJson(last) : undefined;
+  const list = words.length === 1 ? jsonIn(last) : undefined;
   return Array.isArray(list) ? list : words.map((word) => valueOf(word, itemKinds, field));
 }

@@ -1,5 +1,6 @@
 import { AtlError } from "../core/errors.ts";
 import { isLoopback } from "../core/http/loopback.ts";
+import { isHttpUrl } from "../core/urls.ts";
 
 export interface ClientOptions {
   /** The browser server; it may have a path. `ATL_URL` by default, or else `http://127.0.0.1:9222`. */
@@ -20,7 +21,7 @@ export interface Endpoint {
 
 /** A URL with a path leads through a proxy. */
 function localPortOf(url: string): string | undefined {
-  if (!/^https?:\/\//i.test(url) || !URL.canParse(url)) {
+  if (!isHttpUrl(url)) {
     const hint = "Set ATL_URL and ATL_NATIVE_URL to the like of http://127.0.0.1:9222.";
     throw new AtlError("bad_request", `${JSON.stringify(url)} is not an HTTP URL.`, hint);
   }

@@ -3,8 +3,11 @@ import { withAbsolutePaths } from "../catalog/paths.ts";
 import type { Envelope, Failure } from "../core/envelope.ts";
 import { AtlError, messageOf } from "../core/errors.ts";
 import { errorOf, failureOf } from "../core/failure.ts";
+import { isRecord, jsonIn } from "../core/json.ts";
 import { withoutUrlPasswords } from "../core/urls.ts";
 import type { Endpoint } from "./address.ts";
+
+type Http = typeof import("node:http");
 
 export interface CallOptions {
   /** Hangs up, which cancels the command if it is still queued. */
@@ -53,17 +56,6 @@ export async function open(
   });
 }
 
-type Http = typeof import("node:http");
-
-function parseObject(text: string): Record<string, unknown> | undefined {
-  try {
-    const value: unknown = JSON.parse(text);
-    return typeof value === "object" && value ? (value as Record<string, unknown>) : undefined;
-  } catch {
-    return undefined;
-  }
-}
-
 /** The JSON of a response. Throws the failure that it holds, if it holds one. */
 export async function readReply(
   endpoint: Endpoint,
@@ -77,7 +69,8 @@ export async function readReply(
   }).catch((error: unknown) => {
     throw lostContact(endpoint, error, options, options.body !== undefined);
   });
-  const reply = parseObject(text);
+  const json = jsonIn(text);
+  const reply = isRecord(json) ? json : undefined;
   if (reply?.success === false && typeof reply.code === "string") throw errorOf(reply as Failure);
   if (reply && response.statusCode === 200) return reply;
   throw notAtl(endpoint, `HTTP ${response.statusCode}, ${JSON.stringify(text.slice(0, 200))}`, options);

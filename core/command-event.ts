@@ -1,5 +1,6 @@
 import type { Command } from "./command.ts";
 import type { TargetSummary } from "./events.ts";
+import { hiddenMark } from "./screen/text.ts";
 import { withoutUrlPasswords } from "./urls.ts";
 
 /** A call's parameters as events may show them. */
@@ -13,7 +14,7 @@ export function publicParams(
   const secret = wentToPlainField ? hidden : [...hidden, ...(command.secret ?? [])];
   return Object.fromEntries(
     Object.entries(params).map(([name, value]) => {
-      if (secret.includes(name)) return [name, "[hidden]"];
+      if (secret.includes(name)) return [name, hiddenMark];
       return [name, name === "url" && typeof value === "string" ? withoutUrlPasswords(value) : value];
     }),
   );

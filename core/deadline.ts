@@ -12,6 +12,7 @@ export class Deadline {
   #timer: NodeJS.Timeout | undefined;
   #exclusions = 0;
   #savedMs = 0;
+  #stopFollowing: (() => void) | undefined;
 
   constructor(
     readonly ms: number,
@@ -90,8 +91,16 @@ export class Deadline {
     this.#controller.abort(reason);
   }
 
+  /** Aborts when the signal does, until `release`. The signal's reason must be an `AtlError`. */
+  follow(signal: AbortSignal): void {
+    const abort = (): void => this.abort(signal.reason as AtlError);
+    signal.addEventListener("abort", abort);
+    this.#stopFollowing = () => signal.removeEventListener("abort", abort);
+  }
+
   /** Frees the timer once the call has its reply. */
   release(): void {
+    this.#stopFollowing?.();
     clearTimeout(this.#timer);
   }
 

@@ -144,14 +144,9 @@ export class Dispatcher {
 /** Settles soon after the deadline passes or the caller leaves, even if the work never does. */
 async function within<T>(deadline: Deadline, callerLeft: AbortSignal, work: () => Promise<T>): Promise<T> {
   callerLeft.throwIfAborted();
-  const abort = (): void => deadline.abort(callerLeft.reason as AtlError);
-  callerLeft.addEventListener("abort", abort);
-  try {
-    return await new Promise<T>((resolve, reject) => {
-      deadline.signal.addEventListener("abort", () => setTimeout(reject, lastWordMs, deadline.signal.reason));
-      work().then(resolve, reject);
-    });
-  } finally {
-    callerLeft.removeEventListener("abort", abort);
-  }
+  deadline.follow(callerLeft);
+  return new Promise<T>((resolve, reject) => {
+    deadline.signal.addEventListener("abort", () => setTimeout(reject, lastWordMs, deadline.signal.reason));
+    work().then(resolve, reject);
+  });
 }

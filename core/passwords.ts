@@ -1,4 +1,4 @@
-import { tidy } from "./screen/text.ts";
+import { hiddenMark, tidy } from "./screen/text.ts";
 import { withoutUrlPasswords } from "./urls.ts";
 
 const kept = 100;
@@ -69,5 +69,5 @@ export function hide(forms: string[], text: string): string {
   // Joining last keeps a short form from matching inside an earlier one's mark.
   return longestFirst
     .reduce((rest, form) => rest.flatMap((piece) => piece.split(form)), [text])
-    .join("[hidden]");
+    .join(hiddenMark);
 }

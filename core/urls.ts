@@ -1,4 +1,5 @@
 import { AtlError } from "./errors.ts";
+import { hiddenMark } from "./screen/text.ts";
 import type { Settings } from "./settings.ts";
 
 const hostAndPort = /^[^/:?#]+:\d+(?:[/?#]|$)/;
@@ -47,9 +48,24 @@ export function openableUrl(typed: string, settings: Settings): URL {
 
 /** Hides the password of each `user:password@host` in a text. */
 export function withoutUrlPasswords(text: string): string {
-  return text.replace(/(:\/\/[^\s/:@]*:)[^\s/]*@/g, "$1[hidden]@");
+  return text.replace(/(:\/\/[^\s/:@]*:)[^\s/]*@/g, `$1${hiddenMark}@`);
 }
 
 export function isHttpUrl(text: string): boolean {
   return /^https?:\/\//i.test(text) && URL.canParse(text);
+}
+
+/** A WebDriver server's URL, in the parts that webdriverio takes. */
+export function webDriverAddress({ protocol, hostname, port, pathname }: URL): {
+  protocol: string;
+  hostname: string;
+  port: number;
+  path: string;
+} {
+  return {
+    protocol: protocol.slice(0, -1),
+    hostname,
+    port: Number(port || (protocol === "https:" ? 443 : 80)),
+    path: pathname,
+  };
 }

@@ -1,11 +1,12 @@
 import { z } from "zod";
 import { Deadline } from "../core/deadline.ts";
 import { AtlError, messageOf } from "../core/errors.ts";
+import { jsonIn } from "../core/json.ts";
 import { limits } from "../core/limits.ts";
 import { commonParams } from "../core/params.ts";
 import { shorten, tidy } from "../core/screen/text.ts";
+import { textUpTo } from "../core/streams.ts";
 import { loginHeaders } from "../core/url-login.ts";
-import { jsonIn } from "./format/variables.ts";
 
 const defaultTimeoutSeconds = 30;
 const pollMs = 250;
@@ -33,17 +34,8 @@ interface HttpResult {
   json?: unknown;
 }
 
-async function readBody(response: Response): Promise<string> {
-  const chunks: Uint8Array[] = [];
-  let size = 0;
-  for await (const chunk of (response.body ?? []) as AsyncIterable<Uint8Array>) {
-    size += chunk.length;
-    if (size > limits.bodyBytes) {
-      throw new AtlError("too_large", `The response is over ${limits.bodyBytes} bytes.`, "Ask for less.");
-    }
-    chunks.push(chunk);
-  }
-  return new TextDecoder().decode(Buffer.concat(chunks));
+function tooLarge(): AtlError {
+  return new AtlError("too_large", `The response is over ${limits.bodyBytes} bytes.`, "Ask for less.");
 }
 
 async function request(params: HttpParams, signal: AbortSignal): Promise<HttpResult> {
@@ -57,7 +49,7 @@ async function request(params: HttpParams, signal: AbortSignal): Promise<HttpRes
       headers.set("content-type", "application/json");
     const method = params.method?.toUpperCase() ?? (body === undefined ? "GET" : "POST");
     const response = await fetch(url, { method, headers, body, signal });
-    const text = await readBody(response);
+    const text = response.body ? await textUpTo(response.body, limits.bodyBytes, tooLarge) : "";
     return {
       status: response.status,
       headers: Object.fromEntries(response.headers),
@@ -87,8 +79,7 @@ function shortfall({ status, until }: HttpParams, result: HttpResult): AtlError 
 /** Calls a URL from the host. With `until` it asks again until the body has that text. */
 export async function callHttp(params: HttpParams, signal: AbortSignal): Promise<HttpResult> {
   const deadline = new Deadline(1000 * (params.timeout ?? defaultTimeoutSeconds));
-  const stop = (): void => deadline.abort(signal.reason as AtlError);
-  signal.addEventListener("abort", stop);
+  deadline.follow(signal);
   let problem: AtlError | undefined;
   try {
     for (;;) {
@@ -102,6 +93,5 @@ export async function callHttp(params: HttpParams, signal: AbortSignal): Promise
     throw problem && deadline.remainingMs < pollMs ? problem : error;
   } finally {
     deadline.release();
-    signal.removeEventListener("abort", stop);
   }
 }

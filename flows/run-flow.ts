@@ -2,6 +2,7 @@ import { withAbsolutePaths } from "../catalog/paths.ts";
 import { resultOf } from "../core/failure.ts";
 import { AtlError, hasCode, ignoring, messageOf } from "../core/errors.ts";
 import { parseStrictly } from "../core/params.ts";
+import { hiddenMark } from "../core/screen/text.ts";
 import type { Device, DeviceSource } from "./device.ts";
 import { gatherEvidence } from "./evidence.ts";
 import type { Flow, Save, Step } from "./format/flow.ts";
@@ -10,7 +11,7 @@ import { folderOf } from "./format/paths.ts";
 import { asText, valueAt } from "./format/variables.ts";
 import { callHttp, httpParams } from "./http-step.ts";
 import type { Attempt, Evidence, FlowFailure, Listener, StepResult } from "./results.ts";
-import { hiddenMark, hiding } from "./secrets.ts";
+import { hiding } from "./secrets.ts";
 
 export interface RunContext {
   devices: DeviceSource;

@@ -1,9 +1,6 @@
 import { hide, spellingsOf } from "../core/passwords.ts";
 import { withoutUrlPasswords } from "../core/urls.ts";
 
-/** What stands for a secret, in events too. */
-export const hiddenMark = "[hidden]";
-
 /** Reports are passed around, so unlike a reply they hide even a secret that is an ordinary word. */
 export function hiding(secrets: Iterable<string>): (text: string) => string {
   const spellings = [...secrets].filter(Boolean).flatMap(spellingsOf);

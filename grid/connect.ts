@@ -2,7 +2,7 @@ import { createClient, type Atl } from "../client/index.ts";
 import type { PortName } from "../core/envelope.ts";
 import { AtlError, messageOf } from "../core/errors.ts";
 import { shorten, tidy } from "../core/screen/text.ts";
-import { isHttpUrl, withoutUrlPasswords } from "../core/urls.ts";
+import { isHttpUrl, webDriverAddress, withoutUrlPasswords } from "../core/urls.ts";
 import { loginHeaders } from "../core/url-login.ts";
 import { capabilitiesWith, gridHint, labelNamesCapability, portPath, portsCapability } from "./protocol.ts";
 
@@ -42,10 +42,7 @@ export async function connectToGrid(
   const url = gridUrl(address);
   const { remote } = await import("webdriverio");
   const driver = await remote({
-    protocol: url.protocol.slice(0, -1),
-    hostname: url.hostname,
-    port: Number(url.port || (url.protocol === "https:" ? 443 : 80)),
-    path: url.pathname,
+    ...webDriverAddress(url),
     headers: loginHeaders(url),
     capabilities: {
       ...capabilitiesWith(labels),

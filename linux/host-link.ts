@@ -1,6 +1,7 @@
 import type { ChildProcessWithoutNullStreams } from "node:child_process";
 import { EventEmitter } from "node:events";
 import { AtlError } from "../core/errors.ts";
+import { lineSplitter } from "../core/streams.ts";
 import type {
   HostMessage,
   HostMethod,
@@ -18,13 +19,10 @@ export class HostLink extends EventEmitter<{ started: [HostStarted]; page: [Page
 
   constructor(private readonly host: ChildProcessWithoutNullStreams) {
     super();
-    // Not readline's `line`: that also splits at characters which JSON leaves as they are.
-    let partial = "";
+    const linesIn = lineSplitter();
     host.stdout.setEncoding("utf8").on("data", (chunk: string) => {
-      const lines = chunk.split("\n");
-      lines[0] = partial + lines[0];
-      partial = lines.pop() ?? "";
-      for (const line of lines) if (line.startsWith("{")) this.#receive(JSON.parse(line) as HostMessage);
+      for (const line of linesIn(chunk))
+        if (line.startsWith("{")) this.#receive(JSON.parse(line) as HostMessage);
     });
   }
 

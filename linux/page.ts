@@ -9,6 +9,7 @@ import type {
 import type { Deadline } from "../core/deadline.ts";
 import { AtlError } from "../core/errors.ts";
 import { Queue } from "../core/queue.ts";
+import { buttonNamed } from "../core/screen/dialog-button.ts";
 import type { Dialog } from "../core/screen/model.ts";
 import type { DialogAnswer } from "../core/screen/screen.ts";
 import { isAllowedDomain } from "../core/urls.ts";
@@ -95,14 +96,7 @@ export class WebKitPage extends EventEmitter<PageEvents> implements DevicePage {
   async answerDialog({ accept, button, text }: DialogAnswer, deadline: Deadline): Promise<void> {
     const buttons = this.#dialog?.buttons;
     if (!buttons) throw new AtlError("not_found", "No dialog is open.", "Look at the page with `observe`.");
-    if (button !== undefined) {
-      const chosen = buttons.findIndex((label) => label.toLowerCase() === button.toLowerCase());
-      if (chosen < 0) {
-        const message = `The dialog has no button named ${JSON.stringify(button)}.`;
-        throw new AtlError("not_found", message, `It has: ${buttons.join(", ")}.`);
-      }
-      accept = chosen === buttons.length - 1;
-    }
+    if (button !== undefined) accept = buttonNamed(button, buttons) === buttons.at(-1);
     deadline.acting();
     await this.browser.request("answerDialog", { page: this.id, accept, text }, deadline);
   }

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
+import type { Check } from "../core/check.ts";
 import { AtlError } from "../core/errors.ts";
 
 interface Need {
@@ -59,7 +60,7 @@ function unmet(needs: Need[]): Need[] {
   return needs.filter((need) => !isMet(need));
 }
 
-export function linuxPrerequisites(): { name: string; ok: boolean; fix: string }[] {
+export function linuxPrerequisites(): Check[] {
   return browserNeeds.map((need) => ({
     name: need.name,
     ok: isMet(need),

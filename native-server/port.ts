@@ -1,5 +1,6 @@
 import type { Deadline } from "../core/deadline.ts";
 import type { Hub } from "../core/hub.ts";
+import { perOwner } from "../core/per-owner.ts";
 import type { Address, Port, PortStatus } from "../core/port.ts";
 import type { NativeBackend, NativeDevice } from "./device.ts";
 import { NativeScreen } from "./screen/screen.ts";
@@ -9,7 +10,7 @@ export class NativePort implements Port<NativeScreen> {
   readonly name = "native";
   /** Which port the shell helpers send touches and screenshots to. */
   mode: "native" | "browser" = "browser";
-  readonly #screens = new WeakMap<NativeDevice, NativeScreen>();
+  readonly #screenOf = perOwner((device: NativeDevice) => new NativeScreen(device, this.hub.events));
 
   constructor(
     private readonly backend: NativeBackend,
@@ -34,10 +35,7 @@ export class NativePort implements Port<NativeScreen> {
   }
 
   async screen(address: Address, deadline: Deadline): Promise<NativeScreen> {
-    const device = await this.device(address, deadline);
-    const screen = this.#screens.get(device) ?? new NativeScreen(device, this.hub.events);
-    this.#screens.set(device, screen);
-    return screen;
+    return this.#screenOf(await this.device(address, deadline));
   }
 
   close(): Promise<void> {

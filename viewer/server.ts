@@ -1,10 +1,9 @@
-import { randomBytes } from "node:crypto";
 import { readFile } from "node:fs/promises";
 import type { Endpoint } from "../client/address.ts";
 import { open, requestJson } from "../client/http.ts";
 import { builtFile } from "../core/built-file.ts";
 import { createApp } from "../core/http/app.ts";
-import { requireKey } from "../core/http/guard.ts";
+import { newSecret, requireKey } from "../core/http/guard.ts";
 import { listen } from "../core/http/listener.ts";
 
 const host = "127.0.0.1";
@@ -26,7 +25,7 @@ export interface Upstream {
 
 /** Serves the viewer's page, and passes its calls on to ATL, which refuses web pages itself. Gives the link. */
 export async function startViewer({ browser, native }: Upstream, port: number): Promise<string> {
-  const key = randomBytes(24).toString("base64url");
+  const key = newSecret();
   const app = createApp(host);
 
   for (const [path, [file = "", type]] of Object.entries(assets)) {

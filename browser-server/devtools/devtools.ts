@@ -1,3 +1,4 @@
+import { perOwner } from "../../core/per-owner.ts";
 import type { Extension } from "../tabs/extension.ts";
 import type { Session } from "../tabs/session.ts";
 import type { Tab } from "../tabs/tab.ts";
@@ -6,7 +7,6 @@ import { recordConsole, type ConsoleEntry } from "./console-log.ts";
 import { Interception } from "./interception.ts";
 import { Mocks } from "./mocks.ts";
 import { NetworkLog } from "./network-log.ts";
-import { perOwner } from "./per-owner.ts";
 
 export const consoleOf = perOwner<Tab, BoundedLog<ConsoleEntry>>(recordConsole);
 export const networkOf = perOwner((tab: Tab) => new NetworkLog(tab));

@@ -1,8 +1,7 @@
 import type { Passwords } from "../../core/passwords.ts";
+import { hiddenMark } from "../../core/screen/text.ts";
 import { withoutUrlPasswords } from "../../core/urls.ts";
 import type { ProtocolHeaders } from "../inspector/protocol.ts";
-
-const hidden = "[hidden]";
 
 /** Tested against a name split into words, so that `author` and `passenger` stay visible. */
 const secretField =
@@ -32,10 +31,10 @@ function maskAt(text: string, at: number, separator: string, nameQuote: string):
     return pattern.exec(text)?.[0];
   };
   const quoted = read(quotedValue);
-  if (quoted) return [quoted.replace(/(\\?["']).*/s, `$1${hidden}$1`), quoted.length];
+  if (quoted) return [quoted.replace(/(\\?["']).*/s, `$1${hiddenMark}$1`), quoted.length];
   const bare = read(separator === "=" ? formValue : looseValue) ?? "";
   if (/^(?:true|false|null|undefined|\[.*|)$/.test(bare)) return [bare, bare.length];
-  return [nameQuote + hidden + nameQuote, bare.length];
+  return [nameQuote + hiddenMark + nameQuote, bare.length];
 }
 
 /** Hides the values in `name=value`, `"name": "value"` and the like. */
@@ -62,13 +61,13 @@ const inputTag = /<input\b[^<>]*>/gi;
 
 function hideInMarkup(text: string): string {
   const field = (whole: string, opening: string, name: string): string =>
-    secretField.test(wordsOf(name)) ? opening + hidden : whole;
+    secretField.test(wordsOf(name)) ? opening + hiddenMark : whole;
   return text
     .replace(multipartField, field)
     .replace(xmlField, field)
     .replace(inputTag, (tag) =>
       /\btype=["']?password/i.test(tag)
-        ? tag.replace(/\bvalue=(?:"[^"]*"|'[^']*'|[^\s>]+)/i, `value="${hidden}"`)
+        ? tag.replace(/\bvalue=(?:"[^"]*"|'[^']*'|[^\s>]+)/i, `value="${hiddenMark}"`)
         : tag,
     );
 }
@@ -89,12 +88,12 @@ export function redactor(typed: Passwords): Redactor {
   const text = (words: string): string =>
     hideAssignments(hideInMarkup(withoutUrlPasswords(source(words)))).replace(
       /\bBearer [\w.~+/=-]{8,}/g,
-      `Bearer ${hidden}`,
+      `Bearer ${hiddenMark}`,
     );
   const header = (name: string, value: string): string =>
     [secretField, secretHeader].some((pattern) => pattern.test(wordsOf(name))) &&
     !/^access-control-/i.test(name)
-      ? hidden
+      ? hiddenMark
       : text(value);
   return {
     text,

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { counted } from "../../core/screen/text.ts";
 import { givenCookie, normalizeCookie, skip, sortCookies } from "./cookie.ts";
 import type { Cookie, Skipped, SortedCookies } from "./cookie.ts";
 import { badFile, checkVersion, describeIssue, parseJson } from "./state-file.ts";
@@ -45,7 +46,7 @@ function fromNetscapeLine(line: string, number: number, file: string): Cookie | 
   const refuse = (cause: string): Error =>
     badFile(file, `is neither JSON nor a cookies.txt: line ${number} ${cause}`, formatsHint);
   if (name === undefined || extra.some(Boolean))
-    throw refuse(`has ${fields.length} tab-separated field${fields.length === 1 ? "" : "s"}, not 7`);
+    throw refuse(`has ${counted(fields.length, "tab-separated field")}, not 7`);
   if (!flag.test(subdomains) || !flag.test(secure)) throw refuse("needs TRUE or FALSE in fields 2 and 4");
   if (!/^(?:-?\d+(?:\.\d+)?)?$/.test(expires)) throw refuse("needs seconds since 1970 in field 5");
   return normalizeCookie({

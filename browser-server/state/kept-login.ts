@@ -3,13 +3,14 @@ import { Deadline } from "../../core/deadline.ts";
 import { ignoring, messageOf } from "../../core/errors.ts";
 import { Files, writeAtomically } from "../../core/files.ts";
 import { Queue } from "../../core/queue.ts";
+import { isHttpUrl } from "../../core/urls.ts";
 import type { Session } from "../tabs/session.ts";
 import type { Tab } from "../tabs/tab.ts";
 import { seesSameSiteCookies } from "./arrival.ts";
 import { isSentTo } from "./cookie.ts";
 import { pathsOf, placeAt, placesOf, type Place } from "./places.ts";
 import { joined, knownPlaces, noteOpenPages, stateAt, writeState } from "./session-state.ts";
-import { formatState, isWebUrl, parseState, type State } from "./state-file.ts";
+import { formatState, parseState, type State } from "./state-file.ts";
 import { storesOf, visitEach } from "./visit.ts";
 
 const checkpointDelayMs = 1000;
@@ -82,7 +83,7 @@ export class KeptLogin {
 
   async #saveFrom(tab: Tab, deadline: Deadline): Promise<void> {
     const { target, url } = tab;
-    if (!target || tab.closed || tab.dialog || !isWebUrl(url)) return;
+    if (!target || tab.closed || tab.dialog || !isHttpUrl(url)) return;
     const { origin, pathname } = new URL(url);
     const place = placeAt(origin, [pathname]);
     // Past the tab, which would bring a suspended page forward.

@@ -1,9 +1,9 @@
-import { perOwner } from "../devtools/per-owner.ts";
+import { perOwner } from "../../core/per-owner.ts";
+import { isHttpUrl } from "../../core/urls.ts";
 import { setCookieLines } from "../devtools/protocol.ts";
 import type { ProtocolResponse } from "../inspector/protocol.ts";
 import type { Session } from "../tabs/session.ts";
 import { hostOf, type Cookie } from "./cookie.ts";
-import { isWebUrl } from "./state-file.ts";
 
 /** An origin to look at, with the paths under which it may have cookies. */
 export interface Place {
@@ -68,7 +68,7 @@ class Places {
   }
 
   sawPage(url: string): void {
-    if (!isWebUrl(url)) return;
+    if (!isHttpUrl(url)) return;
     const { origin, pathname } = new URL(url);
     addRecent(this.at(origin).pagePaths, pathname, maxPagePaths);
   }
@@ -76,7 +76,7 @@ class Places {
   /** True if the response sets a cookie. */
   sawResponse({ url, headers }: ProtocolResponse): boolean {
     const lines = setCookieLines(headers);
-    if (lines.length === 0 || !isWebUrl(url)) return false;
+    if (lines.length === 0 || !isHttpUrl(url)) return false;
     const { origin, pathname } = new URL(url);
     const folder = pathname.slice(0, pathname.lastIndexOf("/")) || "/";
     for (const line of lines) {

@@ -1,12 +1,13 @@
 import type { Deadline } from "../../core/deadline.ts";
 import { ignoring } from "../../core/errors.ts";
+import { groupBy } from "../../core/group-by.ts";
 import { shorten } from "../../core/screen/text.ts";
-import { groupBy } from "../devtools/group-by.ts";
+import { isHttpUrl } from "../../core/urls.ts";
 import type { Session } from "../tabs/session.ts";
 import { keyOf, skip, type Cookie, type Skipped } from "./cookie.ts";
 import { PageStorage } from "./page-state.ts";
 import { placeAt, placesOf, type Place } from "./places.ts";
-import { isWebUrl, type State } from "./state-file.ts";
+import type { State } from "./state-file.ts";
 import { mayVisit, visitEach, visitInHelper, type Visit } from "./visit.ts";
 
 const sum = (counts: number[]): number => counts.reduce((total, count) => total + count, 0);
@@ -127,7 +128,7 @@ export async function eraseState(session: Session, deadline: Deadline): Promise<
     return deleted.length;
   });
   noteOpenPages(session);
-  for (const tab of session.tabs().filter(({ url }) => isWebUrl(url))) {
+  for (const tab of session.tabs().filter(({ url }) => isHttpUrl(url))) {
     // An error page has no storage under the URL that it shows.
     await new PageStorage(tab, new URL(tab.url).origin, "session", deadline)
       .clear()

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { AtlError } from "../../core/errors.ts";
 import { shorten } from "../../core/screen/text.ts";
+import { isHttpUrl } from "../../core/urls.ts";
 import { givenCookie, normalizeCookie, sortCookies, type Cookie, type Skipped } from "./cookie.ts";
 
 const stateVersion = 1;
@@ -18,10 +19,6 @@ export interface OriginStorage {
 export interface State {
   cookies: Cookie[];
   origins: OriginStorage[];
-}
-
-export function isWebUrl(url: string): boolean {
-  return /^https?:/i.test(url) && URL.canParse(url);
 }
 
 const storedState = z.object({
@@ -80,7 +77,7 @@ export function parseState(text: string, file: string): { state: State; skipped:
   for (const { origin, localStorage, indexedDB } of parsed.data.origins) {
     const name = shorten(origin, 100);
     if (indexedDB.length > 0) skipped.push({ name, reason: "IndexedDB is not restored" });
-    if (isWebUrl(origin)) origins.push({ origin: new URL(origin).origin, localStorage });
+    if (isHttpUrl(origin)) origins.push({ origin: new URL(origin).origin, localStorage });
     else skipped.push({ name, reason: "it is not an http or https origin" });
   }
   return { state: { cookies, origins }, skipped };

@@ -1,17 +1,16 @@
 import type { Deadline } from "../../core/deadline.ts";
 import { AtlError, ignoring } from "../../core/errors.ts";
+import { perOwner } from "../../core/per-owner.ts";
 import { Queue } from "../../core/queue.ts";
-import { isAllowedDomain } from "../../core/urls.ts";
+import { isAllowedDomain, isHttpUrl } from "../../core/urls.ts";
 import { applyMocks, interceptionOf } from "../devtools/devtools.ts";
 import { madeResponse } from "../devtools/interception.ts";
-import { perOwner } from "../devtools/per-owner.ts";
 import type { Session } from "../tabs/session.ts";
 import type { Tab } from "../tabs/tab.ts";
 import { seesSameSiteCookies } from "./arrival.ts";
 import { isWithinPath } from "./cookie.ts";
 import { PageCookies, PageStorage } from "./page-state.ts";
 import { pathsOf, placeAt, placesOf, type Place } from "./places.ts";
-import { isWebUrl } from "./state-file.ts";
 
 export interface Visit {
   place: Place;
@@ -80,7 +79,7 @@ async function openProbe(tab: Tab, place: Place, deadline: Deadline): Promise<vo
 
 /** A script's navigation carries a site's SameSite=Strict cookies only if it starts on that site. */
 export async function stepOntoSite(tab: Tab, url: URL, deadline: Deadline): Promise<boolean> {
-  if (!isWebUrl(url.href) || url.pathname === probePath) return false;
+  if (!isHttpUrl(url.href) || url.pathname === probePath) return false;
   const isThere = URL.canParse(tab.url) && new URL(tab.url).hostname === url.hostname;
   if (isThere || !placesOf(tab.session).mayHaveStrictCookies(url)) return false;
   await openProbe(tab, placeAt(url.origin), deadline).finally(() => applyMocks(tab));

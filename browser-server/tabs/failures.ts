@@ -36,3 +36,11 @@ export function domainRefused(url: string): AtlError {
 export function tabClosed(id: string): AtlError {
   return new AtlError("not_found", `Tab ${id} has closed.`, "See the open tabs with `listTabs`.");
 }
+
+export function inspectorDropped(): AtlError {
+  return new AtlError(
+    "device_lost",
+    "The inspector's connection to the page closed.",
+    "Try the command again.",
+  );
+}

@@ -56,6 +56,11 @@ export class Session {
     return this.tabs();
   }
 
+  /** For a change that reaches all of its tabs: fails with `locked` if another agent holds any. */
+  checkLocks(agent: string | undefined): void {
+    for (const { id } of this.tabs()) this.hub.locks.check(id, agent);
+  }
+
   /** Opens its profile on the device, the first time and after a loss. */
   async ready(deadline: Deadline): Promise<void> {
     const loss = this.#unheardLoss;

@@ -1,20 +1,21 @@
 import { EventEmitter } from "node:events";
 import type { Deadline } from "../../core/deadline.ts";
-import { AtlError, hasCode } from "../../core/errors.ts";
+import { hasCode, type AtlError } from "../../core/errors.ts";
 import type { Dialog } from "../../core/screen/model.ts";
 import type { DevicePage, PageProbe } from "../device.ts";
 import { extensions } from "../extensions.ts";
 import { evaluateOn } from "../inspector/evaluate.ts";
 import type { Frame } from "../inspector/frames.ts";
 import type { Method, ParamsOf, ProtocolEvents, ResultOf } from "../inspector/protocol.ts";
-import { DocumentGone, GoneBeforeScript, type Target } from "../inspector/target.ts";
+import { DocumentGone, type Target } from "../inspector/target.ts";
 import { Activity } from "./activity.ts";
 import { Attachment } from "./attachment.ts";
-import { dialogOpen, tabClosed } from "./failures.ts";
+import { dialogOpen, inspectorDropped, tabClosed } from "./failures.ts";
 import { NavigationTracker } from "./navigation-tracker.ts";
 import { Navigation } from "./navigation.ts";
 import { Navigator, type Destination } from "./navigator.ts";
 import { Recovery, type Cause } from "./recovery.ts";
+import { Scripts, type EvaluateOptions } from "./scripts.ts";
 import type { Session } from "./session.ts";
 import { Watchdog } from "./watchdog.ts";
 
@@ -30,12 +31,6 @@ export interface TabEvents {
   /** Anything that `until` may be waiting for changed: navigation, frames, notes, the URL. */
   change: [];
   closed: [];
-}
-
-export interface EvaluateOptions {
-  /** The top frame when left out. */
-  frame?: Frame;
-  userGesture?: boolean;
 }
 
 /** A page that is silent for this long, and has cost a caller its deadline or is being left, is restarted. */
@@ -67,11 +62,10 @@ export class Tab extends EventEmitter<TabEvents> {
   readonly #attachment: Attachment;
   readonly #tracker: NavigationTracker;
   readonly #navigator: Navigator;
+  readonly #scripts: Scripts;
   readonly #watchdog = new Watchdog(this);
   readonly #recovery = new Recovery(this);
   readonly #calls = new WeakMap<Deadline, Promise<void>>();
-  /** How to reject each script under way, with its frame unless that is the top one. */
-  readonly #evaluating = new Map<(error: AtlError) => void, Frame | undefined>();
   #ended: AtlError | undefined;
   #listedTitle: string;
   #seemedHung = false;
@@ -93,6 +87,7 @@ export class Tab extends EventEmitter<TabEvents> {
       .on("created", (target) => this.emit("target", target))
       .on("change", () => this.#framesChanged())
       .on("dropped", () => this.#detach(inspectorDropped()));
+    this.#scripts = new Scripts(this.#attachment);
     this.#tracker = new NavigationTracker(this, this.#attachment);
     this.#navigator = new Navigator(this, this.#tracker);
     this.on("document", () => this.#documentChanged());
@@ -133,24 +128,7 @@ export class Tab extends EventEmitter<TabEvents> {
   /** Awaits the expression and gives its JSON value; a throw is `script_error`. */
   async evaluate(expression: string, deadline: Deadline, options: EvaluateOptions = {}): Promise<unknown> {
     const target = await this.#ready(deadline);
-    const frame = options.frame?.parentId === undefined ? undefined : options.frame;
-    if (frame && !this.#isLive(frame)) throw new DocumentGone();
-    const params = { expression, contextId: frame?.contextId, emulateUserGesture: options.userGesture };
-    let begun = false;
-    const value = new Promise((resolve, reject) => {
-      // WebKit never answers for a promise whose document has gone.
-      this.#evaluating.set(reject, frame);
-      void evaluateOn(target, params, () => (begun = true))
-        .then(resolve, reject)
-        .finally(() => this.#evaluating.delete(reject));
-    });
-    return this.guard(
-      value.catch((error: unknown) => {
-        // A script can remove its own frame at once, but the top document only after it has returned.
-        throw error instanceof DocumentGone && !begun && !frame ? new GoneBeforeScript() : error;
-      }),
-      deadline,
-    );
+    return this.guard(this.#scripts.run(target, expression, options), deadline);
   }
 
   /** Bounds any wait on this page, failing as `send` does. */
@@ -301,26 +279,13 @@ export class Tab extends EventEmitter<TabEvents> {
     this.#tracker.reset();
   }
 
-  #isLive({ id, contextId }: Frame): boolean {
-    const live = this.target && this.#attachment.framesOf(this.target).contextOf(id);
-    return contextId !== undefined && live === contextId;
-  }
-
-  #abandonScripts(isGone: (frame: Frame | undefined) => boolean): void {
-    for (const [reject, frame] of this.#evaluating) {
-      if (!isGone(frame)) continue;
-      this.#evaluating.delete(reject);
-      reject(new DocumentGone());
-    }
-  }
-
   #documentChanged(): void {
     this.#dialogsShown = 0;
-    this.#abandonScripts(() => true);
+    this.#scripts.documentChanged();
   }
 
   #framesChanged(): void {
-    this.#abandonScripts((frame) => frame !== undefined && !this.#isLive(frame));
+    this.#scripts.framesChanged();
     this.emit("change");
   }
 
@@ -341,12 +306,4 @@ export class Tab extends EventEmitter<TabEvents> {
     this.#watchdog.forgetSilence();
     this.emit("change");
   }
-}
-
-function inspectorDropped(): AtlError {
-  return new AtlError(
-    "device_lost",
-    "The inspector's connection to the page closed.",
-    "Try the command again.",
-  );
 }

@@ -1,8 +1,8 @@
 import { Command } from "commander";
 import { endpointsOf } from "../../client/address.ts";
 import { limits } from "../../core/limits.ts";
-import { httpUrl, pairs, wholeNumber } from "../../flows/options.ts";
 import { nodeConfig, type NodeOptions } from "../../grid/node-config.ts";
+import { httpUrl, pairs, wholeNumber } from "../option-readers.ts";
 
 type GridConfigFlags = Omit<NodeOptions, "labels"> & { label?: Record<string, string> };
 

@@ -2,12 +2,12 @@ import { existsSync } from "node:fs";
 import { basename, dirname, extname, resolve } from "node:path";
 import { Command } from "commander";
 import { AtlError } from "../../core/errors.ts";
-import { shorten } from "../../core/screen/text.ts";
+import { counted, shorten } from "../../core/screen/text.ts";
 import { environmentName } from "../../flows/format/variables.ts";
-import { interruption } from "../../flows/options.ts";
 import { record, startOf } from "../../flows/record/record.ts";
 import { Recording } from "../../flows/record/recording.ts";
 import { connect } from "../connection.ts";
+import { interruption } from "../interruption.ts";
 
 interface RecordFlags {
   name?: string;
@@ -39,7 +39,7 @@ async function recordFlow(file: string, { name, agent, force }: RecordFlags): Pr
     );
   }
   const secrets = recording.secrets.map((secret) => `${environmentName(secret)}=… `).join("");
-  console.log(`Wrote ${recording.length} steps. Replay them with: ${secrets}atl run ${file}`);
+  console.log(`Wrote ${counted(recording.length, "step")}. Replay the flow with: ${secrets}atl run ${file}`);
 }
 
 export function recordCommand(): Command {

@@ -4,19 +4,21 @@ import { createClient } from "../../client/index.ts";
 import { AtlError } from "../../core/errors.ts";
 import { Files } from "../../core/files.ts";
 import { limits } from "../../core/limits.ts";
+import { counted } from "../../core/screen/text.ts";
 import { atlHome } from "../../core/server-record.ts";
 import { CleanDevices } from "../../flows/clean-devices.ts";
 import { sendingTo, type DeviceSource } from "../../flows/device.ts";
 import { findFlows, shardOf, type Shard } from "../../flows/find-flows.ts";
 import { loadFlows } from "../../flows/format/load.ts";
-import { httpUrl, interruption, pairs, shard, wholeNumber } from "../../flows/options.ts";
 import { Progress } from "../../flows/reports/progress.ts";
 import { prepareFolder, removeReports, writeReports } from "../../flows/reports/write.ts";
 import { countOf } from "../../flows/results.ts";
 import { runSuite } from "../../flows/run-suite.ts";
 import { gridDevices } from "../../grid/devices.ts";
 import { answers } from "../background.ts";
+import { interruption } from "../interruption.ts";
 import { locate } from "../locate.ts";
+import { httpUrl, pairs, shard, wholeNumber } from "../option-readers.ts";
 import { addServeOptions, serve, type ServeOptions } from "../serve.ts";
 
 interface RunFlags extends Omit<ServeOptions, "grid"> {
@@ -81,7 +83,7 @@ async function runFlows(paths: string[], flags: RunFlags, command: Command): Pro
     files: new Files(atlHome(), { confined: false }),
     localFiles,
   });
-  if (flags.check) return console.log(`No mistakes in ${all.length} ${all.length === 1 ? "flow" : "flows"}.`);
+  if (flags.check) return console.log(`No mistakes in ${counted(all.length, "flow")}.`);
 
   await prepareFolder(flags.out);
   const flows = flags.shard ? shardOf(all, flags.shard) : all;

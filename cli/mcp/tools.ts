@@ -38,6 +38,7 @@ const everyday: Record<string, string[]> = {
   screenshot: ["fullPage", "marks"],
 };
 
+const portChoice = z.strictObject({ native: z.boolean().optional() });
 const portOf = (native: unknown): PortName => (native === true ? "native" : "browser");
 
 async function runCommand(
@@ -83,8 +84,6 @@ function everydayTool(spec: CommandSpec, names: string[]): McpTool {
   };
 }
 
-const portChoice = z.strictObject({ native: z.boolean().optional() });
-
 function generalTool<Schema extends z.ZodObject>(
   name: string,
   description: string,
@@ -111,7 +110,7 @@ const batch = generalTool(
     continueOnError: z.boolean().optional(),
   }),
   async ({ script, quiet = false, ...params }, { signal, sink }) => {
-    const steps = { port: portOf(false), calls: await parseScript(script, "browser"), params, quiet };
+    const steps = { port: "browser" as const, calls: await parseScript(script, "browser"), params, quiet };
     return reportBatch(steps, await sendBatch(steps, { signal }), sink);
   },
 );

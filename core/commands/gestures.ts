@@ -2,7 +2,7 @@ import { z } from "zod";
 import { defineAction, nothing, type ActionContext } from "../command.ts";
 import { AtlError } from "../errors.ts";
 import { actionable, inView } from "../screen/locate.ts";
-import { centreOf, contains, type Point, type Size } from "../screen/model.ts";
+import { centreOf, contains, refPattern, type Point, type Size } from "../screen/model.ts";
 import type { Direction, Gesture, TapOptions } from "../screen/screen.ts";
 import { optionalTarget, targetParams } from "../screen/target.ts";
 
@@ -164,7 +164,7 @@ export const drag = defineAction({
     ].map((given) => {
       if (typeof given === "object" && "x" in given) return given;
       return optionalTarget(
-        typeof given === "string" ? { [/^@?e\d+$/.test(given) ? "ref" : "name"]: given } : (given ?? {}),
+        typeof given === "string" ? { [refPattern.test(given) ? "ref" : "name"]: given } : (given ?? {}),
       );
     });
     if (!start || !end)

@@ -1,8 +1,12 @@
-import { createHash, timingSafeEqual } from "node:crypto";
+import { createHash, randomBytes, timingSafeEqual } from "node:crypto";
 import type { IncomingHttpHeaders } from "node:http";
 import { AtlError } from "../errors.ts";
 
 import { isLoopback } from "./loopback.ts";
+
+export function newSecret(): string {
+  return randomBytes(24).toString("base64url");
+}
 
 /** Compares in constant time. */
 function isSameSecret(given: unknown, secret: string): boolean {

@@ -1,3 +1,4 @@
+import { perOwner } from "../per-owner.ts";
 import type { Reading } from "./model.ts";
 import type { Screen } from "./screen.ts";
 
@@ -9,10 +10,4 @@ export interface ScreenMemory {
   marks: string[];
 }
 
-const memories = new WeakMap<Screen, ScreenMemory>();
-
-export function memoryOf(screen: Screen): ScreenMemory {
-  const memory = memories.get(screen) ?? { marks: [] };
-  memories.set(screen, memory);
-  return memory;
-}
+export const memoryOf = perOwner<Screen, ScreenMemory>(() => ({ marks: [] }));

@@ -105,6 +105,9 @@ export interface Dialog {
   buttons: string[];
 }
 
+/** A ref as callers write it. */
+export const refPattern = /^@?e\d+$/;
+
 export function hasRef(node: ScreenNode): node is RefNode {
   return node.ref !== undefined;
 }

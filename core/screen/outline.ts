@@ -1,5 +1,5 @@
 import type { Beyond, Reading, ScreenNode, Side } from "./model.ts";
-import { shorten, tidy } from "./text.ts";
+import { counted, shorten, tidy } from "./text.ts";
 
 const maxNameLength = 100;
 const maxValueLength = 120;
@@ -93,7 +93,7 @@ export function headerOf(reading: Reading): string {
 }
 
 function beyondLine(side: Side, { controls, headings }: Beyond): string {
-  const count = controls ? `${controls} control${controls === 1 ? "" : "s"}` : "";
+  const count = controls ? counted(controls, "control") : "";
   const titles = headings
     .slice(0, listedHeadings)
     .map((heading) => `# ${shorten(tidy(heading), maxRowLength)}`);

@@ -1,18 +1,21 @@
 import { z } from "zod";
 import { AtlError } from "../errors.ts";
 import type { NameQuery } from "./match.ts";
+import { refPattern } from "./model.ts";
 import { shorten } from "./text.ts";
 
 const words = z.string().min(1).max(2000);
 
 export const refParam = z
   .string()
-  .regex(/^@?e\d+$/, 'must be a ref from an outline, such as "e12"')
+  .regex(refPattern, 'must be a ref from an outline, such as "e12"')
   .describe("A ref from an outline or snapshot.");
+
+export const selectorParam = z.string().min(1).max(10_000).describe("CSS, or `xpath=…`.");
 
 export const targetParams = z.object({
   ref: refParam.optional(),
-  selector: z.string().min(1).max(10_000).optional().describe("CSS, or `xpath=…`; the first visible match."),
+  selector: selectorParam.optional().describe("CSS, or `xpath=…`; the first visible match."),
   name: words.optional().describe("The accessible name or visible text."),
   label: words.optional().describe("The label alone."),
   placeholder: words.optional().describe("The placeholder alone."),

@@ -34,3 +34,11 @@ export function appearInOrder(pieces: string[], text: string): boolean {
     return at >= 0;
   });
 }
+
+/** `1 step`, `2 steps`. */
+export function counted(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** What stands for a secret in replies, events, logs and reports. */
+export const hiddenMark = "[hidden]";

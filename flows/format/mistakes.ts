@@ -1,4 +1,5 @@
 import { AtlError } from "../../core/errors.ts";
+import { counted } from "../../core/screen/text.ts";
 
 export interface Place {
   file: string;
@@ -50,7 +51,7 @@ export class Mistakes {
     if (count > shownMistakes) lines.push(`… and ${count - shownMistakes} more.`);
     throw new AtlError(
       "bad_file",
-      [`Nothing ran: the flows have ${count} ${count === 1 ? "mistake" : "mistakes"}.`, ...lines].join("\n"),
+      [`Nothing ran: the flows have ${counted(count, "mistake")}.`, ...lines].join("\n"),
     );
   }
 }

@@ -1,18 +1,15 @@
 import type { z } from "zod";
 import { alternativesOf, jsonSchemaOf, type JsonSchema } from "../../catalog/json-schema.ts";
-import { asText, isReference, jsonIn, knownText, valueAt, type Bound, type BoundText } from "./variables.ts";
+import { jsonIn } from "../../core/json.ts";
+import { perOwner } from "../../core/per-owner.ts";
+import { asText, isReference, knownText, valueAt, type Bound, type BoundText } from "./variables.ts";
 
 /** Results that earlier steps saved, by name. */
 export type Saved = Record<string, unknown>;
 
-const shapes = new WeakMap<z.ZodType, JsonSchema>();
 const decimal = /^[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[-+]?\d+)?$/i;
 
-function shapeOf(schema: z.ZodType): JsonSchema {
-  const shape = shapes.get(schema) ?? jsonSchemaOf(schema, "input");
-  shapes.set(schema, shape);
-  return shape;
-}
+const shapeOf = perOwner((schema: z.ZodType) => jsonSchemaOf(schema, "input"));
 
 /** The shapes of one type each that a value may take. None means that it may be anything. */
 function optionsOf(shape: unknown): JsonSchema[] {

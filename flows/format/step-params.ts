@@ -2,6 +2,7 @@ import { z } from "zod";
 import { targetOf } from "../../catalog/target.ts";
 import type { PortName } from "../../core/envelope.ts";
 import { parseStrictly } from "../../core/params.ts";
+import { perOwner } from "../../core/per-owner.ts";
 import { parseKeyStroke } from "../../core/screen/keys.ts";
 import { optionalTarget, targetParams } from "../../core/screen/target.ts";
 import type { Action } from "./actions.ts";
@@ -65,13 +66,12 @@ function checkTogether({ method, schema, needsTarget }: Action, params: Mapping<
     throw new Mistake(params.at, `${method} needs a target: a name, role or selector.`);
 }
 
-const lenient = new WeakMap<z.ZodObject, z.ZodObject>();
+const lenientOf = perOwner((schema: z.ZodObject) => schema.partial());
 
 /** Checks each parameter alone, so that every mistake is found, and at its own line. */
 export function checkParams(action: Action, params: Mapping<BoundText>, mistakes: Mistakes): void {
   const { method, schema } = action;
-  const allOptional = lenient.get(schema) ?? schema.partial();
-  lenient.set(schema, allOptional);
+  const allOptional = lenientOf(schema);
   let misspelled = false;
   for (const [name, value] of params.entries) {
     const known = Object.hasOwn(schema.shape, name);

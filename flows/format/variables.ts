@@ -153,11 +153,3 @@ export function valueAt(root: unknown, path: string[]): unknown {
 export function asText(value: unknown): string {
   return typeof value === "string" ? value : JSON.stringify(value);
 }
-
-export function jsonIn(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}

@@ -1,4 +1,5 @@
 import type { CommandEvent } from "../../core/events.ts";
+import { refPattern } from "../../core/screen/model.ts";
 import { serverWideMethods } from "../clean-devices.ts";
 import type { Params } from "../device.ts";
 import { hasTarget, lastingTarget, withoutTarget } from "./targets.ts";
@@ -7,8 +8,6 @@ export interface Call {
   method: string;
   params: Params;
 }
-
-const refLike = /^@?e\d+$/;
 
 /** A batch's steps come as events of their own. */
 const unrecorded = new Set([...serverWideMethods, "batch", "markElements", "markAll", "unmarkElements"]);
@@ -23,7 +22,7 @@ export function belongsInFlow({ method, params, readOnly, success }: CommandEven
 }
 
 function usesRef(end: unknown): boolean {
-  return typeof end === "string" ? refLike.test(end) : (end as Params | undefined)?.ref !== undefined;
+  return typeof end === "string" ? refPattern.test(end) : (end as Params | undefined)?.ref !== undefined;
 }
 
 function isPoint(end: unknown): boolean {

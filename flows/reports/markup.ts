@@ -1,3 +1,5 @@
+import { escape } from "html-escaper";
+
 /** XML or HTML that is safe as it stands. */
 export class Markup {
   constructor(readonly source: string) {}
@@ -12,9 +14,7 @@ function write(content: Content): string {
   if (content instanceof Markup) return content.source;
   if (Array.isArray(content)) return content.map(write).join("");
   if (content === undefined || content === false) return "";
-  return String(content)
-    .replace(unwritable, "\ufffd")
-    .replace(/[&<>"']/g, (character) => `&#${character.charCodeAt(0)};`);
+  return escape(String(content).replace(unwritable, "\ufffd"));
 }
 
 /** A template in which every value stays text, unless it is `Markup` itself. */

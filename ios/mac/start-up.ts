@@ -20,8 +20,7 @@ export async function runStep<T>(
 ): Promise<T> {
   signal?.throwIfAborted();
   const deadline = new Deadline(seconds * 1000);
-  const abort = (): void => deadline.abort(signal?.reason as AtlError);
-  signal?.addEventListener("abort", abort);
+  if (signal) deadline.follow(signal);
   try {
     return await work(deadline);
   } catch (error) {
@@ -32,7 +31,6 @@ export async function runStep<T>(
       ? error
       : new AtlError("setup_failed", `${title} failed: ${messageOf(error)}`, hint);
   } finally {
-    signal?.removeEventListener("abort", abort);
     deadline.release();
   }
 }

@@ -2,7 +2,7 @@ import type { BrowserDevice, DeviceProfile } from "../../browser-server/device.t
 import type { Deadline } from "../../core/deadline.ts";
 import { AtlError } from "../../core/errors.ts";
 import type { PortStatus } from "../../core/port.ts";
-import { withoutUrlPasswords } from "../../core/urls.ts";
+import { isHttpUrl, withoutUrlPasswords } from "../../core/urls.ts";
 import type { Phone, Phones } from "../phone.ts";
 import type { InspectorLink } from "./link/link.ts";
 import { SafariProfile } from "./profile.ts";
@@ -23,7 +23,7 @@ export class SafariDevice implements BrowserDevice {
 
   constructor(private readonly sources: SafariSources) {
     const url = sources.inspectorUrl;
-    if (url !== undefined && !(URL.canParse(url) && /^https?:\/\//i.test(url))) {
+    if (url !== undefined && !isHttpUrl(url)) {
       throw new AtlError(
         "bad_request",
         `${withoutUrlPasswords(url)} is not an HTTP URL.`,

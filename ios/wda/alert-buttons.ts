@@ -11,16 +11,6 @@ interface Alert {
   isSheet(): Promise<boolean>;
 }
 
-export function buttonNamed(name: string, buttons: string[]): string {
-  const found = buttons.find((label) => fold(label) === fold(name));
-  if (found !== undefined) return found;
-  throw new AtlError(
-    "not_found",
-    `The dialog has no button named ${JSON.stringify(name)}.`,
-    `It has: ${buttons.join(", ")}.`,
-  );
-}
-
 /**
  * The button that accepts or dismisses. The runner's own choice goes by position, and iOS puts the refusal
  * last once buttons are stacked: it would accept a location prompt with "Don't Allow".

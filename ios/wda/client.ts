@@ -1,6 +1,7 @@
 import { z } from "zod";
 import type { Deadline } from "../../core/deadline.ts";
 import { AtlError, hasCode, ignoring } from "../../core/errors.ts";
+import { buttonNamed } from "../../core/screen/dialog-button.ts";
 import type { KeyStroke } from "../../core/screen/keys.ts";
 import type { Box, Dialog, Point, Size } from "../../core/screen/model.ts";
 import type { DialogAnswer, Gesture } from "../../core/screen/screen.ts";
@@ -12,7 +13,7 @@ import type {
   Orientation,
   Runner,
 } from "../../native-server/device.ts";
-import { buttonNamed, buttonTo } from "./alert-buttons.ts";
+import { buttonTo } from "./alert-buttons.ts";
 import { Connection } from "./connection.ts";
 import { asHardwareKey, asText } from "./keys.ts";
 import type { LineOptions } from "./line.ts";

@@ -3,6 +3,7 @@ import http, { type IncomingMessage } from "node:http";
 import https from "node:https";
 import { text } from "node:stream/consumers";
 import { AtlError, messageOf } from "../../core/errors.ts";
+import { isRecord, jsonIn } from "../../core/json.ts";
 import { withoutUrlPasswords } from "../../core/urls.ts";
 import { Refusal, type Transport, type WdaRequest } from "./transport.ts";
 
@@ -51,7 +52,8 @@ export class HttpTransport implements Transport {
     const { status, body } = await this.#fetch(request, signal).catch((error: unknown) => {
       throw this.#connectionFailure(error);
     });
-    const reply = parseReply(body);
+    const json = jsonIn(body);
+    const reply = isRecord(json) && "value" in json ? (json as Reply) : undefined;
     if (typeof reply?.value?.error === "string")
       throw new Refusal(reply.value.error, String(reply.value.message));
     if (reply && status < 300) return reply;
@@ -96,14 +98,5 @@ export class HttpTransport implements Transport {
           `The connection to WebDriverAgent at ${url} broke: ${messageOf(error)}.`,
           "Look at the screen with `observe`; ATL connects again with the next command.",
         );
-  }
-}
-
-function parseReply(body: string): Reply | undefined {
-  try {
-    const reply: unknown = JSON.parse(body);
-    return typeof reply === "object" && reply !== null && "value" in reply ? (reply as Reply) : undefined;
-  } catch {
-    return undefined;
   }
 }

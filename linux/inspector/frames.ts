@@ -1,4 +1,5 @@
 /** WebKitGTK's inspector socket carries frames: a length, a flag byte, a name, a NUL and a GVariant. */
+import { FrameJoiner } from "../../core/frame-joiner.ts";
 
 export interface Message {
   name: string;
@@ -16,28 +17,14 @@ export function encodeFrame({ name, body }: Message): Buffer {
   return Buffer.concat([head, body]);
 }
 
-/** Puts frames together again, joining the chunks of each only once. */
 export class FrameReader {
-  #chunks: Buffer[] = [];
-  #held = 0;
-  #needed = headerBytes;
+  readonly #joiner = new FrameJoiner(headerBytes, (header) => header.readUInt32BE());
 
+  /** Gives the messages that this chunk completes. */
   read(chunk: Buffer): Message[] {
-    this.#chunks.push(chunk);
-    this.#held += chunk.length;
-    if (this.#held < this.#needed) return [];
-    let rest = this.#chunks.length === 1 ? chunk : Buffer.concat(this.#chunks);
-    const messages: Message[] = [];
-    for (;;) {
-      this.#needed = headerBytes + (rest.length < headerBytes ? 0 : rest.readUInt32BE());
-      if (rest.length < this.#needed) break;
-      const frame = rest.subarray(headerBytes, this.#needed);
+    return this.#joiner.push(chunk).map((frame) => {
       const nameEnd = frame.indexOf(0);
-      messages.push({ name: frame.toString("latin1", 0, nameEnd), body: frame.subarray(nameEnd + 1) });
-      rest = rest.subarray(this.#needed);
-    }
-    this.#chunks = rest.length > 0 ? [rest] : [];
-    this.#held = rest.length;
-    return messages;
+      return { name: frame.toString("latin1", 0, nameEnd), body: frame.subarray(nameEnd + 1) };
+    });
   }
 }

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { nothing, type Command } from "../../core/command.ts";
-import { AtlError, ignoring } from "../../core/errors.ts";
+import { ignoring } from "../../core/errors.ts";
+import { resultOf } from "../../core/failure.ts";
 import { forgetShown } from "../../core/screen/show.ts";
 import { safariBundleId } from "../device.ts";
 import { appParam } from "./apps.ts";
@@ -68,9 +69,7 @@ function forwarded<Params extends z.ZodObject>(
   return {
     ...command,
     async run({ call, address: { session } }, params) {
-      const reply = await call("native", method, { ...params, session });
-      if (reply.success) return reply.result as z.input<typeof modeResult>;
-      throw new AtlError(reply.code, reply.error, reply.hint);
+      return resultOf(await call("native", method, { ...params, session })) as z.input<typeof modeResult>;
     },
   };
 }

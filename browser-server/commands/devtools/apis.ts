@@ -1,6 +1,6 @@
 import { z } from "zod";
+import { groupBy } from "../../../core/group-by.ts";
 import { networkOf } from "../../devtools/devtools.ts";
-import { groupBy } from "../../devtools/group-by.ts";
 import { isApiCall, type Exchange } from "../../devtools/network-log.ts";
 import { urlFilter } from "../../devtools/url-pattern.ts";
 import { hasFailed } from "../../devtools/views.ts";

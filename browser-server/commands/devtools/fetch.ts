@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { AtlError } from "../../../core/errors.ts";
+import { isHttpUrl } from "../../../core/urls.ts";
 import { callReader } from "../../content/reader.ts";
 import { networkOf } from "../../devtools/devtools.ts";
-import { isWebUrl } from "../../state/state-file.ts";
 import type { Tab } from "../../tabs/tab.ts";
 import { defineCommand } from "../define.ts";
 import { bodyParam, encodeBody, headersParam, methodParam } from "./http-params.ts";
@@ -70,7 +70,7 @@ export const fetchInPage = defineCommand({
   async run({ screen: { tab }, deadline }, { url: given, method, headers, body, maxBytes }) {
     const refused = refusedHeaders.find((name) => name in headers);
     if (refused) throw refusedHeader(refused);
-    if (!isWebUrl(tab.url))
+    if (!isHttpUrl(tab.url))
       throw new AtlError(
         "forbidden",
         "This page has no origin to request from.",
@@ -79,7 +79,7 @@ export const fetchInPage = defineCommand({
     if (!URL.canParse(given, tab.url))
       throw new AtlError("bad_request", "The URL is not valid.", "Give a path, such as /api/cart.");
     const [url, page] = [new URL(given, tab.url), new URL(tab.url)];
-    if (url.origin !== page.origin || !isWebUrl(url.href)) throw otherOrigin("The URL", page);
+    if (url.origin !== page.origin || !isHttpUrl(url.href)) throw otherOrigin("The URL", page);
     if (url.username || url.password) throw refusedHeader("authorization");
     const { text, type } = encodeBody(body);
     const request = {

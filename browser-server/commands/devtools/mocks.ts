@@ -12,7 +12,7 @@ import { bodyParam, encodeBody, headersParam, methodParam } from "./http-params.
 /** Mocks reach all of a session's tabs, so a lock on any one bars a change. */
 async function changingMocks<T>(context: CallContext<BrowserPort>, change: (mocks: Mocks) => T): Promise<T> {
   const session = await context.port.session(context.address.session, context.deadline);
-  for (const tab of session.tabs()) context.hub.locks.check(tab.id, context.agent);
+  session.checkLocks(context.agent);
   const result = change(mocksOf(session));
   for (const tab of session.tabs()) applyMocks(tab);
   return result;

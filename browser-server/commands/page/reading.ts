@@ -4,10 +4,8 @@ import { elementOf, elementSchema, joinedWords, proseLines } from "../../../core
 import { controlsOf, describeMark, markSchema } from "../../../core/screen/marks.ts";
 import type { RefNode } from "../../../core/screen/model.ts";
 import { outlined } from "../../../core/screen/outline.ts";
-import { targetParams } from "../../../core/screen/target.ts";
+import { selectorParam } from "../../../core/screen/target.ts";
 import { defineCommand } from "../define.ts";
-
-const selector = targetParams.shape.selector.unwrap().describe("CSS, or `xpath=…`.");
 
 const matchSchema = elementSchema.extend({
   ...markSchema.pick({ selector: true, tagName: true, text: true, href: true, boundingBox: true }).shape,
@@ -22,7 +20,7 @@ function describeMatch(node: RefNode): z.output<typeof matchSchema> {
 
 export const querySelector = defineCommand({
   summary: "Describe a selector's first match, a visible one if there is any. It does not wait.",
-  params: z.object({ selector }),
+  params: z.object({ selector: selectorParam }),
   result: z.object({
     element: matchSchema.nullable().describe("Null when nothing matches."),
     count: z.number().describe("How many match."),
@@ -39,7 +37,7 @@ export const querySelector = defineCommand({
 export const querySelectorAll = defineCommand({
   summary: "Describe a selector's matches, the visible ones first. It does not wait.",
   params: z.object({
-    selector,
+    selector: selectorParam,
     limit: z.number().int().min(1).max(10_000).default(1000).describe("The most to describe."),
   }),
   result: z.object({

@@ -2,11 +2,10 @@ import { z } from "zod";
 import type { ScreenContext } from "../../../core/command.ts";
 import { AtlError } from "../../../core/errors.ts";
 import type { RefNode } from "../../../core/screen/model.ts";
-import { describeTarget, targetParams } from "../../../core/screen/target.ts";
+import { describeTarget, selectorParam } from "../../../core/screen/target.ts";
 import { waitOutsideQueue } from "../../../core/screen/wait.ts";
 import { defineCommand } from "../define.ts";
 
-const selector = targetParams.shape.selector.unwrap().describe("CSS, or `xpath=…`.");
 const state = z
   .enum(["visible", "attached", "hidden"])
   .default("visible")
@@ -33,7 +32,7 @@ function firstIn(
 
 export const waitForSelector = defineCommand({
   summary: "Wait for a selector to match. Other commands run meanwhile.",
-  params: z.object({ selector, state }),
+  params: z.object({ selector: selectorParam, state }),
   result: z.object({
     found: z.boolean().describe("False after waiting for `hidden`."),
     ref: z.string().optional(),
@@ -50,7 +49,10 @@ export const waitForSelector = defineCommand({
 
 export const waitForAny = defineCommand({
   summary: "Wait for the first of several selectors to match.",
-  params: z.object({ selectors: z.array(selector).min(1).max(100).describe("Tried in this order."), state }),
+  params: z.object({
+    selectors: z.array(selectorParam).min(1).max(100).describe("Tried in this order."),
+    state,
+  }),
   result: z.object({
     matched: z.string().describe("The selector."),
     index: z.number(),
@@ -70,7 +72,7 @@ export const waitForReady = defineCommand({
   summary: "Wait until the page has loaded, has no request in flight, and has stopped changing.",
   params: z.object({
     stabilityMs: z.number().min(0).max(60_000).default(300).describe("How long nothing may change."),
-    selector: selector.optional().describe("Also wait for this to be visible."),
+    selector: selectorParam.optional().describe("Also wait for this to be visible."),
   }),
   result: z.object({ ready: z.literal(true) }),
   positional: ["selector"],

@@ -11,11 +11,11 @@ export const helperTabOnIos = { ios: "Safari briefly shows a blank helper tab." 
 
 /** Changes cookies or storage. All of a session's tabs share them, so a lock on any one bars it. */
 export async function changingState<T>(
-  { port, address, deadline, hub, agent }: CallContext<BrowserPort>,
+  { port, address, deadline, agent }: CallContext<BrowserPort>,
   change: (session: Session) => Promise<T>,
 ): Promise<T> {
   const session = await port.session(address.session, deadline);
-  for (const tab of session.tabs()) hub.locks.check(tab.id, agent);
+  session.checkLocks(agent);
   const result = await change(session);
   await keepLogin(session, deadline);
   return result;

@@ -1,12 +1,11 @@
 import { z } from "zod";
-import { parseUrl } from "../../../core/urls.ts";
-import { groupBy } from "../../devtools/group-by.ts";
+import { groupBy } from "../../../core/group-by.ts";
+import { isHttpUrl, parseUrl } from "../../../core/urls.ts";
 import { cookieFormats, parseCookieFile } from "../../state/cookie-file.ts";
 import { cookieSchema, givenCookie, hostOf, isSentTo, isUnder } from "../../state/cookie.ts";
 import { normalizeCookie, skippedSchema, sortCookies, type Cookie } from "../../state/cookie.ts";
 import { placeAt, type Place } from "../../state/places.ts";
 import { deleteCookiesWhere, knownPlaces, readCookies, writeState } from "../../state/session-state.ts";
-import { isWebUrl } from "../../state/state-file.ts";
 import type { Session } from "../../tabs/session.ts";
 import { definePortCommand } from "../define.ts";
 import { changingState, helperTabOnIos, manyOriginsTimeout, notSet } from "./changing.ts";
@@ -34,7 +33,7 @@ function cookieTest({ name, domain, url, path }: CookieFilter): (cookie: Cookie)
 function placesFor(session: Session, { domain, url }: CookieFilter): Place[] {
   if (url !== undefined) {
     const { href, origin, pathname } = parseUrl(url);
-    return isWebUrl(href) ? [placeAt(origin, [pathname])] : [];
+    return isHttpUrl(href) ? [placeAt(origin, [pathname])] : [];
   }
   const known = knownPlaces(session);
   if (domain === undefined) return known;
@@ -75,7 +74,7 @@ export const setCookies = definePortCommand({
     const { url } = (await context.port.screen(context.address, context.deadline)).tab;
     const placed = given.map((cookie) => ({
       ...cookie,
-      url: cookie.url ?? (isWebUrl(url) ? url : undefined),
+      url: cookie.url ?? (isHttpUrl(url) ? url : undefined),
     }));
     const { cookies, skipped: invalid } = sortCookies(placed.map(normalizeCookie));
     if (invalid.length > 0) throw notSet(invalid, { count: 0 });

@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { AtlError } from "../../../core/errors.ts";
 import { shorten } from "../../../core/screen/text.ts";
+import { isHttpUrl } from "../../../core/urls.ts";
 import { PageStorage } from "../../state/page-state.ts";
-import { isWebUrl } from "../../state/state-file.ts";
 import { defineCommand } from "../define.ts";
 
 const listedValueChars = 1000;
@@ -34,7 +34,7 @@ export const storage = defineCommand({
   example: { action: "set", key: "theme", value: "dark" },
   secret: ["value"],
   async run({ screen: { tab }, deadline }, { action, area, key, value, limit }) {
-    if (!isWebUrl(tab.url))
+    if (!isHttpUrl(tab.url))
       throw new AtlError("not_found", "This page has no storage.", "Open an http or https page first.");
     if (action !== "set" && value !== undefined) throw needs("with a `value`", 'the action "set"');
     const { origin } = new URL(tab.url);

@@ -61,9 +61,9 @@ export const closeSession = definePortCommand({
   result: z.object({ closed: z.string().describe("The session's name."), current: z.string() }),
   positional: ["name"],
   example: { name: "work" },
-  async run({ port, hub, agent, deadline }, { name }) {
+  async run({ port, agent, deadline }, { name }) {
     const session = port.sessionNamed(name);
-    for (const tab of session.tabs()) hub.locks.check(tab.id, agent);
+    session.checkLocks(agent);
     await port.closeSession(session, deadline);
     return { closed: name, current: port.current.name };
   },

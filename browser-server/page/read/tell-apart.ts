@@ -1,4 +1,5 @@
 /** Gives controls the words of their row, where their own names do not tell them apart. */
+import { groupBy } from "../../../core/group-by.ts";
 import { shorten } from "../../../core/screen/text.ts";
 import { encloses } from "../dom/tree.ts";
 import { hasLetters, hasWords } from "./names.ts";
@@ -9,13 +10,7 @@ import type { Found } from "./walk.ts";
 const maxRowLength = 50;
 
 function groupsOf(items: Found[], keyOf: (item: Found) => unknown): Found[][] {
-  const groups = new Map<unknown, Found[]>();
-  for (const item of items) {
-    const group = groups.get(keyOf(item)) ?? [];
-    groups.set(keyOf(item), group);
-    group.push(item);
-  }
-  return [...groups.values()];
+  return [...groupBy(items, keyOf).values()];
 }
 
 /** Links that lead to one place need no telling apart. */

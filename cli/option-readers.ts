@@ -1,8 +1,7 @@
-import { setMaxListeners } from "node:events";
 import { AtlError } from "../core/errors.ts";
 import { isHttpUrl } from "../core/urls.ts";
-import type { Shard } from "./find-flows.ts";
-import { isVariableName } from "./format/variables.ts";
+import type { Shard } from "../flows/find-flows.ts";
+import { isVariableName } from "../flows/format/variables.ts";
 
 /** Readers for the options of the flow commands. None repeats what it was given, which may be a password. */
 
@@ -39,20 +38,4 @@ export function shard(word: string): Shard {
   const [, index = 0, count = 0] = (/^(\d+)\/(\d+)$/.exec(word) ?? []).map(Number);
   if (index >= 1 && index <= count) return { index, count };
   throw badOption("--shard takes I/N, with I from 1 to N.");
-}
-
-/** Under npm, one Ctrl-C arrives twice. */
-const echoMs = 1000;
-
-/** Aborts on Ctrl-C or a request to end, so that the caller can clean up. A later one ends the process. */
-export function interruption(): AbortSignal {
-  const controller = new AbortController();
-  const signals = ["SIGINT", "SIGTERM", "SIGHUP"];
-  function interrupt(): void {
-    controller.abort(new AtlError("cancelled", "The run was interrupted."));
-    setTimeout(() => signals.forEach((name) => process.off(name, interrupt)), echoMs).unref();
-  }
-  for (const name of signals) process.on(name, interrupt);
-  setMaxListeners(0, controller.signal);
-  return controller.signal;
 }

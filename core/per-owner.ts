@@ -1,4 +1,4 @@
-/** One thing for each tab or session: made on first use, and freed with its owner. */
+/** One thing for each owner, such as a tab: made on first use, and freed with its owner. */
 export function perOwner<Owner extends object, Thing>(
   make: (owner: Owner) => Thing,
 ): (owner: Owner) => Thing {
