@@ -1,13 +1,17 @@
+import { writeFile } from "node:fs/promises";
 import { cpus } from "node:os";
 import { Argument, Command } from "commander";
 import { startRealPages, type RealPages } from "../test/support/real-pages.ts";
+import { chartOf } from "./chart.ts";
 import { commands } from "./suites/commands.ts";
 import { flow } from "./suites/flow.ts";
 import { footprint } from "./suites/footprint.ts";
 import { native } from "./suites/native.ts";
 import { operations } from "./suites/operations.ts";
+import { outlines } from "./suites/outlines.ts";
+import { profile } from "./suites/profile.ts";
 import { sameEngine } from "./suites/same-engine.ts";
-import { failuresIn, isAtl, markdownOf, type Table } from "./table.ts";
+import { failuresIn, isAtl, markdownOf, ratioOf, type Table } from "./table.ts";
 
 type Suite = (pages: RealPages, rounds: number, only?: RegExp) => Promise<Table[]>;
 
@@ -17,6 +21,8 @@ const suites: Record<string, Suite> = {
   "same-engine": sameEngine,
   footprint,
   native,
+  outlines,
+  profile,
   commands,
 };
 
@@ -24,8 +30,9 @@ const program = new Command("npm run bench --")
   .addArgument(new Argument("[suites...]", "all by default").choices(Object.keys(suites)))
   .option("--rounds <count>", "timed rounds for each figure", Number, 7)
   .option("--only <pattern>", "only the rows whose label matches", (pattern) => new RegExp(pattern))
+  .option("--chart <file>", "draw the main ratios in this SVG file")
   .parse();
-const { rounds, only } = program.opts();
+const { rounds, only, chart } = program.opts();
 
 console.log(
   `${cpus().length} cores of ${cpus()[0]?.model}, Node ${process.version}. Medians, with quartiles.\n`,
@@ -38,4 +45,12 @@ for (const name of program.args.length > 0 ? program.args : Object.keys(suites))
   tables.push(...results);
 }
 await pages.stop();
+if (chart) {
+  const bars = tables
+    .flatMap(({ rows }) => rows)
+    .flatMap((row) =>
+      row.charted ? { label: row.charted, ratio: ratioOf(row) ?? 0, target: row.target! } : [],
+    );
+  await writeFile(chart, chartOf(bars));
+}
 if (tables.flatMap(failuresIn).some(({ tool }) => isAtl(tool))) process.exitCode = 1;

@@ -2,6 +2,8 @@ import { setTimeout as rest } from "node:timers/promises";
 
 /** One tool's way to do one piece of work. Only `run` is timed. */
 export interface Trial<Result = any> {
+  /** It leaves a browser nothing to paint, so the next trial follows at once. */
+  leavesNoWork?: boolean;
   before?(round: number): Promise<unknown>;
   /** `untimed` stops the clock for work that only serves the check. */
   run(round: number, untimed: (work: () => Promise<unknown>) => Promise<void>): Promise<Result>;
@@ -50,7 +52,7 @@ export async function interleave(
     for (const entry of [...runs.slice(first), ...runs.slice(0, first)].filter(({ failed }) => !failed)) {
       try {
         await entry.trial.before?.(round);
-        await rest(coolDownMs);
+        if (!entry.trial.leavesNoWork) await rest(coolDownMs);
         let startedAt = performance.now();
         const result = await entry.trial.run(round, async (work) => {
           const pausedAt = performance.now();

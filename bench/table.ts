@@ -5,11 +5,17 @@ export interface Row {
   figures: Record<string, Figure | number>;
   /** The ratio to reach, where there is one. */
   target?: number;
+  /** Its name in the chart, if it is drawn there. */
+  charted?: string;
+  /** Given where it is not that of the figures. */
+  ratio?: number;
 }
 
 export interface Table {
   title: string;
   rows: Row[];
+  /** No column is a peer's. */
+  alone?: boolean;
 }
 
 export const isAtl = (tool: string) => tool.startsWith("ATL");
@@ -19,7 +25,8 @@ export function medianOf(figure: Figure | number | undefined) {
 }
 
 /** The best peer's figure over that of ATL's first column: above 1, ATL is ahead. */
-export function ratioOf({ figures }: Row) {
+export function ratioOf({ figures, ratio }: Row) {
+  if (ratio !== undefined) return ratio;
   const tools = Object.keys(figures);
   const own = medianOf(figures[tools.find(isAtl) ?? ""]);
   const peers = tools.filter((tool) => !isAtl(tool)).flatMap((tool) => medianOf(figures[tool]) ?? []);
@@ -56,7 +63,7 @@ export function failuresIn({ rows }: Table) {
 
 export function markdownOf(table: Table) {
   const tools = [...new Set(table.rows.flatMap(({ figures }) => Object.keys(figures)))];
-  const compared = !tools.every(isAtl);
+  const compared = !table.alone && (!tools.every(isAtl) || table.rows.some(({ ratio }) => ratio));
   const line = (first: string, cells: string[], last: string) =>
     `| ${[first, ...cells, ...(compared ? [last] : [])].join(" | ")} |`;
   return [

@@ -14,7 +14,7 @@ export interface Errand {
   todo: string;
   file: string;
   /** Called once the form is open, so that its state can be checked afterwards. */
-  formOpened(): Promise<void>;
+  formOpened: () => Promise<void>;
 }
 
 /** Gives what the tool showed last. */

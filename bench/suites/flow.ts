@@ -103,8 +103,13 @@ export async function flow(pages: RealPages, rounds: number): Promise<Table[]> {
           ]),
         );
       rows.push(
-        { label: `${name}: ms`, figures, target: 2 },
-        { label: `${name}: tokens`, figures: counts("tokens"), target: 3 },
+        { label: `${name}: ms`, figures, target: 2, charted: `Ten-step flow by ${name}: time` },
+        {
+          label: `${name}: tokens`,
+          figures: counts("tokens"),
+          target: 3,
+          charted: `Ten-step flow by ${name}: tokens`,
+        },
         { label: `${name}: calls`, figures: counts("calls") },
       );
     }

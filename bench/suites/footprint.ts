@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { setTimeout as rest } from "node:timers/promises";
 import type { RealPages } from "../../test/support/real-pages.ts";
 import { interleave, spreadOf, type Trial } from "../measure.ts";
-import { familyOf, pssOf } from "../memory.ts";
+import { familyOf, pssOf } from "../processes.ts";
 import { pageWork } from "../pages.ts";
 import type { Table } from "../table.ts";
 import * as steps from "../ten-steps.ts";
@@ -64,7 +64,8 @@ export async function footprint(pages: RealPages, rounds: number): Promise<Table
     label: `MB (PSS), ${when}`,
     figures: Object.fromEntries(Object.entries(tools).map(([tool, sizes]) => [tool, spreadOf(sizes)])),
     target: 1,
+    charted: Object.keys(tools).length > 1 ? `Memory, ${when}` : undefined,
   }));
-  const start = { label: "ms from nothing to the form's outline", figures, target: 2 };
+  const start = { label: "ms from nothing to the form's outline", figures, target: 2, charted: "Cold start" };
   return [{ title: "Cold start and memory", rows: [start, ...memoryRows] }];
 }

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import type { RealPages } from "../../test/support/real-pages.ts";
 import { each, interleave, type Trial } from "../measure.ts";
 import { blankPage, pageWork, type PageWork } from "../pages.ts";
-import { geometricMean, ratioOf, type Row, type Table } from "../table.ts";
+import { geometricMean, isAtl, ratioOf, type Row, type Table } from "../table.ts";
 import { startAgentBrowser } from "../tools/agent-browser.ts";
 import { startAtlBrowser } from "../tools/atl.ts";
 import { phone, type Browser } from "../tools/browser.ts";
@@ -13,12 +13,27 @@ export function pngSize(png: Buffer) {
   return { width: png.readUInt32BE(16), height: png.readUInt32BE(20) };
 }
 
+/** Shown beside the six operations, and left out of their mean. */
+const extra = "fill and see";
+
 /** Touches the page, so that no tool can answer a look from its last one. */
-const disturb = (tool: Browser, round: number) =>
+export const disturb = (tool: Browser, round: number) =>
   tool.tamper(`document.body.appendChild(document.createElement("span")).textContent = "${round}"`);
 
-function trialsFor(url: string, blank: string, work: PageWork): Record<string, (tool: Browser) => Trial> {
+export function trialsFor(
+  url: string,
+  blank: string,
+  work: PageWork,
+): Record<string, (tool: Browser) => Trial> {
   const shows = (seen: string) => assert.match(seen, work.shows);
+  const filling = (tool: Browser, fill: (word: string) => Promise<unknown>): Trial => ({
+    before: () => tool.evaluate("document.activeElement.blur() ?? 0"),
+    run: (round) => fill(`word${round}`),
+    async check(_result, round) {
+      const held = await tool.evaluate(work.filled ?? `document.querySelector("${work.fill}").value`);
+      assert.deepEqual(held.match(/word\d+/g), [`word${round}`], "The field does not hold that word alone.");
+    },
+  });
   return {
     "open and see": (tool) => ({
       before: () => tool.open(blank),
@@ -27,6 +42,7 @@ function trialsFor(url: string, blank: string, work: PageWork): Record<string, (
     }),
     look: (tool) => ({ before: (round) => disturb(tool, round), run: () => tool.look(), check: shows }),
     evaluate: (tool) => ({
+      leavesNoWork: true,
       run: (round) => tool.evaluate(`document.title.length + ${round}`),
       check: async (value, round) =>
         assert.equal(value - round, (await tool.evaluate("document.title")).length),
@@ -36,14 +52,10 @@ function trialsFor(url: string, blank: string, work: PageWork): Record<string, (
       run: () => tool.screenshot(),
       check: (png) => assert.deepEqual(pngSize(png), phone),
     }),
-    fill: (tool) => ({
-      before: () => tool.evaluate("document.activeElement.blur() ?? 0"),
-      run: (round) => tool.fill(work.fill, `word${round}`),
-      async check(_result, round) {
-        const held = await tool.evaluate(work.filled ?? `document.querySelector("${work.fill}").value`);
-        assert.deepEqual(held.match(/word\d+/g), [`word${round}`]);
-      },
-    }),
+    fill: (tool) => filling(tool, (word) => tool.fill(work.fill, word)),
+    // ATL's reply shows the result already.
+    [extra]: (tool) =>
+      filling(tool, (word) => tool.fill(work.fill, word).then(() => isAtl(tool.name) || tool.look())),
     "click and see": (tool) => {
       let before: unknown;
       return {
@@ -64,7 +76,12 @@ async function wholeDocs(tools: Browser[], url: string, rounds: number): Promise
     run: () => tool.lookAtAll(),
     check: (seen) => assert.match(seen, /Built-in Types[^]*str\.zfill[^]*Please donate/),
   }));
-  return { label: "the whole page", figures: await interleave(trials, rounds), target: 3 };
+  return {
+    label: "the whole page",
+    figures: await interleave(trials, rounds),
+    target: 3,
+    charted: "Python docs: the whole page",
+  };
 }
 
 export async function operations(pages: RealPages, rounds: number, only = /./): Promise<Table[]> {
@@ -81,18 +98,25 @@ export async function operations(pages: RealPages, rounds: number, only = /./): 
         if (work.prepare) await tool.evaluate(`${work.prepare} ?? 0`).then(() => tool.open(url));
       }
       for (const [operation, trialFor] of wanted) {
-        const figures = await interleave(each(tools, trialFor), rounds);
+        const figures = await interleave(
+          each(tools, trialFor),
+          operation === "evaluate" ? 5 * rounds : rounds,
+        );
         rows.push({ label: `${page}: ${operation}`, operation, figures, target: 1 });
       }
     }
-    const summary = (label: string, group: Row[]) => {
+    const summary = (label: string, group: Row[]): Row => {
       const ratios = group.flatMap((row) => ratioOf(row) ?? []);
+      const figures = {
+        "ATL's least lead": Math.min(...ratios),
+        "ATL's greatest": Math.max(...ratios),
+        "ATL slower, in rows": ratios.filter((ratio) => ratio < 1).length,
+      };
       return {
         label,
-        figures: {
-          "ATL's lead, geometric mean": geometricMean(ratios),
-          "ATL's least lead": Math.min(...ratios),
-        },
+        figures,
+        ratio: geometricMean(ratios),
+        ...(label !== extra && { target: 2, charted: `Real pages: ${label}` }),
       };
     };
     const names = [...new Set(rows.map(({ operation }) => operation))];
@@ -100,7 +124,7 @@ export async function operations(pages: RealPages, rounds: number, only = /./): 
     return [
       { title: "Each operation on each real page, in ms", rows },
       {
-        title: "The faster peer's time over ATL's, across the pages",
+        title: "Across the pages, by geometric mean",
         rows: [
           ...names.map((name) =>
             summary(
@@ -108,14 +132,17 @@ export async function operations(pages: RealPages, rounds: number, only = /./): 
               rows.filter((row) => row.operation === name),
             ),
           ),
-          summary("all", rows),
+          summary(
+            "all six",
+            rows.filter(({ operation }) => operation !== extra),
+          ),
         ],
       },
       {
         title: "Looking at the Python docs page, in ms",
         rows: docsLook[0]
           ? [
-              { ...docsLook[0], label: "the screen", target: 20 },
+              { ...docsLook[0], label: "the screen", target: 20, charted: "Python docs: the screen" },
               await wholeDocs(tools, pages.urls.docs, rounds),
             ]
           : [],

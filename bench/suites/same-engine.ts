@@ -15,8 +15,11 @@ export async function sameEngine(pages: RealPages, rounds: number): Promise<Tabl
   const rows: Row[] = [];
 
   async function compare(label: string, target: number, ours: Trial, theirs: Trial) {
-    const figures = await interleave({ ATL: ours, "webdriverio, WebKitWebDriver": theirs }, 5 * rounds);
-    rows.push({ label, figures, target });
+    const figures = await interleave(
+      { ATL: ours, "webdriverio, WebKitWebDriver": theirs },
+      (ours.leavesNoWork ? 50 : 3) * rounds,
+    );
+    rows.push({ label, figures, target, charted: `Same engine, ${label}` });
   }
 
   try {
@@ -40,8 +43,16 @@ export async function sameEngine(pages: RealPages, rounds: number): Promise<Tabl
       await compare(
         `${page}: evaluate`,
         2,
-        { run: async (round) => (await call("evaluate", { script: `2 * ${round}` })).value, check: isDouble },
-        { run: (round) => driver.executeScript(`return 2 * ${round}`, []), check: isDouble },
+        {
+          leavesNoWork: true,
+          run: async (round) => (await call("evaluate", { script: `2 * ${round}` })).value,
+          check: isDouble,
+        },
+        {
+          leavesNoWork: true,
+          run: (round) => driver.executeScript(`return 2 * ${round}`, []),
+          check: isDouble,
+        },
       );
       const isPicture = (png: Buffer) => assert.ok(pngSize(png).width >= phone.width);
       await compare(

@@ -26,3 +26,14 @@ export function pssOf(pids: number[]) {
   const kilobytes = pids.map((pid) => Number(/^Pss:\s*(\d+)/m.exec(procFile(pid, "smaps_rollup"))?.[1] ?? 0));
   return kilobytes.reduce((sum, size) => sum + size, 0) / 1024;
 }
+
+/** The CPU time, in ms, that each thread of these processes has used, with its process's name and its own. */
+export function threadTimes(pids: number[]) {
+  return pids.flatMap((pid) =>
+    readdirSync(`/proc/${pid}/task`).map((id) => ({
+      id,
+      name: `${procFile(pid, "comm").trim()}/${procFile(pid, `task/${id}/comm`).trim()}`,
+      ms: Number(procFile(pid, `task/${id}/schedstat`).split(" ")[0]) / 1e6,
+    })),
+  );
+}
