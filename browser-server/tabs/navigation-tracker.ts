@@ -15,6 +15,8 @@ export class NavigationTracker {
   #request: { id: string; target: Target; loaderId: string; url: string } | undefined;
   #provisional: Target | undefined;
   #givingUp: NodeJS.Timeout | undefined;
+  /** Safari cannot be asked first, so a refused load is under way until it is stopped or its document is replaced. */
+  #refusal: AtlError | undefined;
 
   constructor(
     private readonly tab: Tab,
@@ -27,6 +29,7 @@ export class NavigationTracker {
     tab.onProtocol("Network.loadingFailed", ({ requestId, errorText, canceled }, target) => {
       if (!this.#isLatest(requestId, target)) return;
       if (tab.navigation.phase !== "requesting") this.#reach("idle");
+      else if (canceled && this.#refusal) this.#fail(this.#refusal);
       else if (canceled || /interrupted/i.test(errorText)) this.#giveUpSoon();
       else this.#fail(loadFailed(tab.navigation.latest.url, errorText));
     });
@@ -74,7 +77,7 @@ export class NavigationTracker {
 
   reset(): void {
     this.#keepWaiting();
-    this.#request = this.#provisional = undefined;
+    this.#request = this.#provisional = this.#refusal = undefined;
     this.tab.navigation.phase = "idle";
   }
 
@@ -95,10 +98,29 @@ export class NavigationTracker {
       this.#request = { id: requestId, target, loaderId, url: request.url };
       this.begin(request.url);
     }
-    const { allowedDomains } = this.tab.session.hub.settings;
-    if (!URL.canParse(request.url) || isAllowedDomain(new URL(request.url), allowedDomains)) return;
-    this.#refused(request.url);
-    if (isTop) this.tab.target?.post("Runtime.evaluate", { expression: "stop()" });
+    if (this.#isAllowed(request.url)) return;
+    if (!isTop || this.tab.page.navigate) return this.#refused(request.url);
+    this.#refusal = domainRefused(request.url);
+    // A document that has already come is replacing itself, which must go on.
+    const expression = `location.origin === ${JSON.stringify(new URL(request.url).origin)} || stop()`;
+    target.post("Runtime.evaluate", { expression });
+  }
+
+  #isAllowed(url: string): boolean {
+    return !URL.canParse(url) || isAllowedDomain(new URL(url), this.tab.session.hub.settings.allowedDomains);
+  }
+
+  /** The start script replaces a refused document, whose request may have gone unseen, with a blank one. */
+  #followRefusal(url: string): void {
+    if (!this.#isAllowed(url)) {
+      this.#refusal ??= domainRefused(url);
+      this.#request = undefined;
+      this.tab.navigation.begin("about:blank");
+    } else if (this.#refusal) {
+      this.tab.note(this.#refusal.message);
+      if (url === "about:blank") this.tab.navigation.latest.failure = this.#refusal;
+      this.#refusal = undefined;
+    }
   }
 
   #refused(url: string): void {
@@ -121,6 +143,7 @@ export class NavigationTracker {
     const url = (tab.url = requested && !frame.url.startsWith(requested) ? requested : frame.url);
     if (navigation.status !== undefined && navigation.status >= 400)
       tab.note(`${shownUrl(url)} answered with HTTP ${navigation.status}.`);
+    this.#followRefusal(url);
     tab.emit("document");
     tab.emit("change");
     this.#askState(target, (state) => {
@@ -187,7 +210,8 @@ export class NavigationTracker {
     this.#givingUp = setTimeout(() => this.#fail(loadFailed(url, cause)), handOverMs).unref();
   }
 
-  #fail(failure: AtlError): void {
+  #fail(cause: AtlError): void {
+    const failure = this.#refusal ?? cause;
     if (this.tab.navigation.phase === "requesting") this.tab.note(failure.message);
     this.#abandon(failure);
   }
@@ -195,7 +219,7 @@ export class NavigationTracker {
   #abandon(failure?: AtlError): void {
     this.#keepWaiting();
     if (!this.tab.navigation.abandon(failure)) return;
-    this.#request = this.#provisional = undefined;
+    this.#request = this.#provisional = this.#refusal = undefined;
     this.tab.emit("change");
   }
 }

@@ -106,6 +106,11 @@ export class Navigator {
       throw failure;
     }
     await this.settled(deadline);
+    const { failure: refusal } = navigation.latest;
+    if (refusal?.code === "forbidden" && tab.url === "about:blank") {
+      tab.activity.withdraw(refusal.message);
+      throw refusal;
+    }
     // For a port on its list of unsafe ones, WebKit shows a blank page and reports no failure.
     if (
       to instanceof URL &&

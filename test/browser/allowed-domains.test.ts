@@ -35,6 +35,13 @@ test("goto refuses another domain, also behind a redirect", async () => {
   await expectUnseen();
 });
 
+test("the goto that follows a refusal arrives", async () => {
+  for (let round = 0; round < 3; round++) {
+    expect(await send("goto", { url: redirect() })).toMatchObject({ code: "forbidden" });
+    expect((await open("<h1>Allowed</h1>")).outline).toContain("Allowed");
+  }
+});
+
 test("a frame on another domain stays empty, and its page loads", async () => {
   const result = await open(
     `<h1>Outer</h1><iframe src="${barred()}"></iframe><iframe src="${redirect()}"></iframe>`,
