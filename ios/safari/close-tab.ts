@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import type { PageProbe } from "../../browser-server/device.ts";
 import type { Deadline } from "../../core/deadline.ts";
-import { AtlError } from "../../core/errors.ts";
+import { AtlError, ignoring } from "../../core/errors.ts";
 import { askPage } from "./ask-page.ts";
 import { couldShow, resumeMs } from "./foreground.ts";
 import type { ListedPage } from "./link/link.ts";
@@ -10,6 +10,8 @@ import type { SafariProfile } from "./profile.ts";
 import { TabOverview } from "./tab-overview.ts";
 
 const closeMs = 5000;
+/** True once the page is blank. */
+const empty = `location.href === "about:blank" || (window.stop(), location.replace("about:blank"), false)`;
 
 /** Closes the tab in front, and returns once Safari no longer lists it. */
 export async function closeTab(
@@ -19,18 +21,34 @@ export async function closeTab(
   deadline: Deadline,
 ): Promise<void> {
   deadline.acting();
-  // WebKit lets a script close a popup, or a tab with one history entry. Any other gets a title of its own.
-  const mark = `ATL ${randomUUID()}`;
-  const script = `window.close(), window.closed || (document.title = "${mark}")`;
-  const outcome = await askPage(probe, script, resumeMs, deadline);
-  if (outcome === mark) {
-    await poll(closeMs, deadline, async () => (await current(tab, profile, deadline))?.title === mark);
-    await closeCard((title) => title === mark, profile, deadline);
-  } else if (outcome !== true && (await current(tab, profile, deadline))) {
-    return closeSilentTab(tab, profile, deadline);
+  let outcome = await closeByScript(tab, profile, probe, deadline);
+  if (outcome === "unmarked") {
+    // A page that keeps reloading or retitling itself loses the mark, which a blank one keeps.
+    await poll(closeMs, deadline, async () => (await askPage(probe, empty, resumeMs, deadline)) !== false);
+    outcome = await closeByScript(tab, profile, probe, deadline);
   }
-  // A page that keeps reloading loses both the call and the title.
-  if (!(await goes(tab, profile, deadline))) await closeSilentTab(tab, profile, deadline);
+  if (outcome !== "closing" || !(await goes(tab, profile, deadline)))
+    await closeSilentTab(tab, profile, deadline);
+}
+
+/** WebKit lets a script close a popup, or a tab with one history entry. Any other gets a title of its own. */
+async function closeByScript(
+  tab: ListedPage,
+  profile: SafariProfile,
+  probe: PageProbe,
+  deadline: Deadline,
+): Promise<"closing" | "unmarked" | "silent"> {
+  const mark = `ATL ${randomUUID()}`;
+  const ask = (script: string): Promise<unknown> => askPage(probe, script, resumeMs, deadline);
+  const answer = await ask(`window.close(), window.closed || (document.title = "${mark}")`);
+  if (answer === true) return "closing";
+  if (answer !== mark) return (await current(tab, profile, deadline)) ? "silent" : "closing";
+  const fate = await poll(closeMs, deadline, async () => {
+    if ((await current(tab, profile, deadline))?.title === mark) return "listed";
+    return (await ask("document.title")) !== mark && "lost";
+  });
+  const isClosing = fate !== "lost" && (await closeCard((title) => title === mark, profile, deadline));
+  return isClosing ? "closing" : "unmarked";
 }
 
 /** For a tab that runs no script. Its card is closed only if no other card could be its own. */
@@ -58,15 +76,17 @@ function overviewOf(profile: SafariProfile): TabOverview {
   return new TabOverview(profile.requirePhone("Closing a tab that has a history").wda, profile);
 }
 
+/** False if no card fits, or its title changes first. */
 async function closeCard(
   fits: (title: string) => boolean,
   profile: SafariProfile,
   deadline: Deadline,
-): Promise<void> {
+): Promise<boolean> {
   const overview = overviewOf(profile);
   const card = await overview.findCard(fits, 0, deadline);
-  if (card) await overview.closeCard(card, deadline);
+  const pressed = card && (await overview.closeCard(card, deadline).then(() => true, ignoring("stale_ref")));
   await overview.leave(deadline);
+  return pressed === true;
 }
 
 async function current(

@@ -53,6 +53,14 @@ describe("tabs", () => {
     expect(await tabs()).toMatchObject([{ tabId: home, active: true }]);
   });
 
+  test("one that keeps reloading is closed, with a history and no title to know it by", async () => {
+    const { tabId } = await ok("openTab", { url: titled("Calm"), focus: false });
+    const url = browser.site.page("<script>onload = () => location.reload()</script>");
+    await ok("goto", { url, tabId, changes: false });
+    await ok("focusTab", { tabId: home });
+    expect(await ok("closeTab", { tabId })).toMatchObject({ closed: tabId, tabs: [{ tabId: home }] });
+  });
+
   test("context gives the place, the first words and the tab list", async () => {
     const { url } = await open(`<title>Long</title><p>${"word ".repeat(3000)}`);
     await value("scrollTo(0, 120)");
