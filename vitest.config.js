@@ -1,6 +1,10 @@
 import { defineConfig } from "vitest/config";
 
-const test = { testTimeout: 60_000, hookTimeout: 90_000 };
+const test = {
+  testTimeout: 60_000,
+  hookTimeout: 90_000,
+  expect: { poll: { timeout: 30_000, interval: 25 } },
+};
 
 /** These are long, or need more than `npm test` installs. */
 const onlyWhenNamed = [

@@ -5,7 +5,7 @@ import { connect, createServer } from "node:net";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { Exit, type Call } from "../stand-ins/apple/index.ts";
-import { countOf, eventually, failure, macForTest, statusOf } from "./support.ts";
+import { countOf, failure, macForTest, statusOf } from "./support.ts";
 
 const [build, launch] = [/build-for-testing/, /test-without-building/];
 const settings = { bundleId: "com.apple.Preferences" };
@@ -55,7 +55,7 @@ describe("building", () => {
       /FAIL +XCTest runner: .*\n.*build\.log/,
     );
     failing.end();
-    await expect.poll(() => atl.native.send("observe"), eventually).toMatchObject({ success: true });
+    await expect.poll(() => atl.native.send("observe")).toMatchObject({ success: true });
   });
 });
 
@@ -93,7 +93,7 @@ describe("starting", () => {
     );
     taking.end();
     await expect
-      .poll(() => atl.native.send("observe"), eventually)
+      .poll(() => atl.native.send("observe"))
       .toMatchObject(failure("setup_failed", /did not start: .*Failed to install/, /simctl shutdown/));
   });
 });
@@ -145,7 +145,7 @@ describe("faults", () => {
     const results = /-derivedDataPath (\S+)/.exec(mac.running().join("\n"))![1]!;
     await atl.stop("SIGKILL");
     const left = () => [mac.running(), own!.runner, mac.simulators, existsSync(results)];
-    await expect.poll(left, eventually).toEqual([[], undefined, [], false]);
+    await expect.poll(left).toEqual([[], undefined, [], false]);
   });
 
   test("kill -9 of ATL, during a build or after it, stops all that it started on the user's simulator", async () => {
@@ -154,12 +154,12 @@ describe("faults", () => {
     const first = await mac.serve();
     await building.reached;
     await first.stop("SIGKILL");
-    await expect.poll(mac.running, eventually).toEqual([]);
+    await expect.poll(mac.running).toEqual([]);
 
     const second = await mac.serve();
     await second.native.ok("observe");
     await second.stop("SIGKILL");
-    await expect.poll(() => [mac.running(), mac.simulator.runner], eventually).toEqual([[], undefined]);
+    await expect.poll(() => [mac.running(), mac.simulator.runner]).toEqual([[], undefined]);
     expect(mac.simulator.state).toBe("Booted");
   });
 });
@@ -173,7 +173,7 @@ test("two instances share one build, and neither a simulator nor a port", async 
     other.native.ok("openApp", { bundleId: "Sign Up" }),
   ]);
   await expect
-    .poll(() => mac.simulators.map(({ phone }) => phone.front).sort(), eventually)
+    .poll(() => mac.simulators.map(({ phone }) => phone.front).sort())
     .toEqual([settings.bundleId, "test.atl.signup"]);
   expect(countOf(mac, build)).toBe(1);
   expect(await readdir(join(mac.home, "runner"))).toHaveLength(1);

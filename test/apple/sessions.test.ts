@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { Exit } from "../stand-ins/apple/index.ts";
 import { Daemon } from "../stand-ins/safari/daemon.ts";
-import { countOf, eventually, failure, macForTest, simulatorOf } from "./support.ts";
+import { countOf, failure, macForTest, simulatorOf } from "./support.ts";
 
 const work = { name: "work", ephemeral: true };
 
@@ -53,7 +53,7 @@ test("no simulator is left by a session that failed to open, was given up on, or
   const mac = await macWithInspector();
   const { browser, native } = await mac.serve();
   await native.ok("observe");
-  const noneLeft = () => expect.poll(() => mac.simulators.length, eventually).toBe(1);
+  const noneLeft = () => expect.poll(() => mac.simulators.length).toBe(1);
 
   for (const step of [/bootstatus/, /getenv/]) {
     mac.intercept(step, () => Promise.reject(new Exit(1, "Out of memory")));
@@ -70,9 +70,9 @@ test("no simulator is left by a session that failed to open, was given up on, or
     await held.reached;
     caller.abort();
     await expect(call).rejects.toThrow("aborted");
-    await expect.poll(async () => (await browser.ok("listSessions")).sessions, eventually).toHaveLength(1);
+    await expect.poll(async () => (await browser.ok("listSessions")).sessions).toHaveLength(1);
     held.release();
-    await expect.poll(() => countOf(mac, /simctl delete/), eventually).toBe(deleted + 1);
+    await expect.poll(() => countOf(mac, /simctl delete/)).toBe(deleted + 1);
     await noneLeft();
   }
 

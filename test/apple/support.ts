@@ -5,8 +5,6 @@ import { startMac, type MacOptions, type SimulatorSpec, type TestMac } from "../
 import { instant } from "../stand-ins/wda/index.ts";
 import { atlBin, scratchFolder, startAtl, type TestAtl } from "../support/atl.ts";
 
-export const eventually = { timeout: 20_000, interval: 25 };
-
 export function simulatorOf(name: string, ios: string, booted = false): SimulatorSpec {
   return { name, model: name.replaceAll(" ", "-"), ios, booted };
 }

@@ -369,26 +369,25 @@ describe("an action waits for what it started", () => {
     });
 
     test("and a click that starts nothing is read at once", async () => {
-      // The page counts its own frames from the click until ATL next measures it.
-      await open(`<button id="b" onclick="since = 0">Idle</button><script>
-        counts = []; since = undefined;
-        (function count() { if (since !== undefined) since++; requestAnimationFrame(count) })();
-        const measure = Range.prototype.getBoundingClientRect;
-        Range.prototype.getBoundingClientRect = function () { if (since !== undefined) counts.push(since); since = undefined; return measure.call(this) };
-      </script><p>Words</p>`);
-      // A busy machine can only add frames, so the least of several is the measure.
-      // Where the page is restless or the relay long, frames also pass while messages travel.
-      const allowed = background || backend === "ios" ? 15 : 2;
-      let least = Infinity;
-      for (let clicks = 0; clicks < 100 && least > allowed; clicks++) {
-        const { changes } = await web.ok("click", {
-          selector: "#b",
-          input: backend === "ios" ? "dom" : "real",
-        });
-        expect(changes).toBe("no change");
-        least = await web.value("Math.min(...counts)");
-      }
-      expect(least).toBeLessThanOrEqual(allowed);
+      await open(`<button id="b">Idle</button><script>
+        drawn = 0;
+        (function count() { drawn++; requestAnimationFrame(count) })();
+      </script>`);
+      expect((await web.ok("click", { name: "Idle" })).changes).toBe("no change");
+
+      // Frames also pass while messages travel, so the page itself makes the calls that surround a click.
+      const framesWaited = (action: number) =>
+        web.value(`
+          const call = (method, ...args) => __atl(JSON.stringify({ method, args, action: ${action} }));
+          call("extent");
+          const before = drawn;
+          b.click();
+          const { value } = JSON.parse(await call("settle", 10000, false));
+          return value ? drawn - before : "failed"`);
+      // A frame may also fall between any two tasks, so the least of several is the measure.
+      const counts: number[] = [];
+      for (let action = -1; action >= -10; action--) counts.push(await framesWaited(action));
+      expect(Math.min(...counts)).toBeLessThanOrEqual(2);
     });
   });
 

@@ -103,7 +103,7 @@ describe("goto", () => {
 
   test("does not wait for ever on an image or a page that never comes", async () => {
     const never = browser.site.route("/never", () => {});
-    const result = await ok("goto", { url: browser.site.page(`<p>Here<img src="${never}">`), timeout: 3 });
+    const result = await ok("goto", { url: browser.site.page(`<p>Here<img src="${never}">`) });
     expect(result.outline).toContain("Here");
     expect(result.notes).toEqual(["The page is still loading."]);
     expect(await send("goto", { url: `${never}?page`, timeout: 0.5 })).toMatchObject({ code: "timeout" });

@@ -93,7 +93,7 @@ test("logins survive a restart, by a saved state or a named session, and stay ap
   await logIn("dee", site.origin, { session: "kept" });
   await visitor(site.origin, { session: "kept" });
   const file = () => readFile(join(home, "sessions", "kept.json"), "utf8");
-  await expect.poll(file, { timeout: 30_000 }).not.toContain("bob");
+  await expect.poll(file).not.toContain("bob");
   expect(JSON.parse(await file()).cookies.map((cookie: any) => cookie.value)).toEqual(["dee", "dee"]);
   await ok("goto", { url: "about:blank", session: "kept" });
   await ok("deleteCookies", { name: "deep", session: "kept" });

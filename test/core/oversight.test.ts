@@ -99,9 +99,7 @@ test("a lock bars other agents from acting, not from looking, until it is given 
   await web.ok("batch", { agent: "one", commands: [{ method: "click", params: { name: "Count" } }] });
   await web.ok("unlock", { agent: "one" });
   await web.ok("lock", { agent: "two", duration: 0.05 });
-  await expect
-    .poll(async () => (await web.send("evaluate", { script: "clicks" })).result?.value, { timeout: 10_000 })
-    .toBe(1);
+  await expect.poll(async () => (await web.send("evaluate", { script: "clicks" })).result?.value).toBe(1);
 });
 
 describe("the queue", () => {
@@ -181,7 +179,7 @@ describe("events", () => {
     await web.ok("press", { key: "§" });
     await web.send("fill", { ref: "e99999", value: "hunter2" });
     await events.next((event) => event.code === "stale_ref");
-    expect(events.seen[0]).toMatchObject({
+    expect(events.seen.find(({ method }) => method)).toMatchObject({
       method: "fill",
       params: { value: "a@b.test" },
       targets: [{ role: "textbox", name: "Email" }],

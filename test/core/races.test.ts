@@ -19,7 +19,7 @@ test("goto arrives, though the page that it leaves navigates elsewhere meanwhile
     onbeforeunload = null;
     setTimeout(() => location.assign("${elsewhere}"), 50);
   })`);
-  expect(await web.ok("goto", { url, timeout: 15 })).toMatchObject({
+  expect(await web.ok("goto", { url })).toMatchObject({
     url,
     outline: expect.stringContaining("Wanted"),
   });

@@ -83,7 +83,7 @@ test("a person answers a question, approves a script and presses stop", async ()
 
 test("the native side says why it has no screen", async () => {
   await page.getByLabel("Native").check();
-  await expect.poll(() => page.locator("#blank").innerText(), { timeout: 20_000 }).toContain("--wda-url");
+  await expect.poll(() => page.locator("#blank").innerText()).toContain("--wda-url");
 });
 
 test("it is closed to anyone without the key", async () => {

@@ -47,7 +47,7 @@ describe("a killed web process", () => {
   test("fails a navigation that is under way", async () => {
     const url = browser.site.route("/slow", () => kill("WebKitWebProcess"));
     for (const target of [url, browser.site.crossSite(url)]) {
-      const { code } = await send("goto", { url: target, timeout: 10 });
+      const { code } = await send("goto", { url: target });
       expect(["page_crashed", "navigation_failed"]).toContain(code);
       await expectWorking();
     }
@@ -57,7 +57,7 @@ describe("a killed web process", () => {
 describe.each(["gjs", "Xvfb"])("a killed %s", (name) => {
   test("fails the command under way, says what was lost, and the next command works", async () => {
     await open(button);
-    const { reply } = await midCommand(forEver, { timeout: 10 });
+    const { reply } = await midCommand(forEver);
     kill(name);
     expect(await reply).toMatchObject({ code: "device_lost", error: expect.stringContaining("are lost") });
     await expectWorking();

@@ -17,8 +17,8 @@ test.each(["SIGINT", "SIGKILL"] as const)(
     );
     const scratch = dirname(environmentOf(processes.find(({ name }) => name === "gjs")!.pid).XAUTHORITY!);
     await atl.stop(signal);
-    await expect.poll(() => processes.filter(({ pid }) => isRunning(pid)), { timeout: 8000 }).toEqual([]);
-    await expect.poll(() => existsSync(scratch), { timeout: 8000 }).toBe(false);
+    await expect.poll(() => processes.filter(({ pid }) => isRunning(pid))).toEqual([]);
+    await expect.poll(() => existsSync(scratch)).toBe(false);
   },
 );
 

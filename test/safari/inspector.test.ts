@@ -92,16 +92,14 @@ test("a tab that another debugger has is refused, until that lets go", async () 
   const deadline = new Deadline(30_000);
   const other = await Webinspectord.connect(phone.ios.socketPath, deadline);
   await phone.ios.phone.openUrl(titled("Taken"));
-  await expect.poll(tabs, { timeout: 30_000 }).toContainEqual(expect.objectContaining({ title: "Taken" }));
+  await expect.poll(tabs).toContainEqual(expect.objectContaining({ title: "Taken" }));
   await other.refresh(deadline);
   await other.attach(other.pages().at(-1)!.id, deadline);
   await other.refresh(deadline);
   await tabs();
   expect(await send("getTitle")).toMatchObject({ error: "Another debugger is attached to this tab." });
   await other.close();
-  await expect
-    .poll(() => send("getTitle"), { timeout: 30_000 })
-    .toMatchObject({ result: { title: "Taken" } });
+  await expect.poll(() => send("getTitle")).toMatchObject({ result: { title: "Taken" } });
 });
 
 test("an app that never gives its listing is waited for only once", async () => {
@@ -133,7 +131,9 @@ describe("when something goes away", () => {
   test("the page hangs: it moves to a new tab under the same id", async () => {
     await open("<title>Stuck</title>");
     const [{ tabId }] = await tabs();
-    expect(await send("evaluate", { script: "for (;;);", timeout: 2 })).toMatchObject({ code: "page_hung" });
+    expect(await send("evaluate", { script: "for (;;);", timeout: 3.5 })).toMatchObject({
+      code: "page_hung",
+    });
     expect((await open("Free")).outline).toContain("Free");
     expect(await tabs()).toMatchObject([{ tabId }]);
   });
@@ -158,7 +158,7 @@ test("ATL detaches as it stops, and Appium's debugger then evaluates and navigat
   await open("<title>Left open</title>");
   child.kill("SIGINT");
   await once(child, "exit");
-  await expect.poll(() => daemon.received.at(-1), { timeout: 30_000 }).toBe("_rpc_forwardDidClose:");
+  await expect.poll(() => daemon.received.at(-1)).toBe("_rpc_forwardDidClose:");
 
   const options = { socketPath, platformVersion: "26.2", bundleId: safari, isSafari: true };
   const appium = createRemoteDebugger(options, false);

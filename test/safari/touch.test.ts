@@ -126,7 +126,7 @@ describe("the two ports share one screen", () => {
     });
     safari.setActive(false);
     await tabs();
-    await expect.poll(() => ok("dialog"), { timeout: 30_000 }).toMatchObject({ type: "system" });
+    await expect.poll(() => ok("dialog")).toMatchObject({ type: "system" });
     expect(await send("observe")).toMatchObject({ code: "dialog_open" });
     await ok("dialog", { action: "accept" });
     await expectHits("Top");
@@ -151,7 +151,7 @@ describe("the two ports share one screen", () => {
   test("an app's web view is a tab, whose touches go to that app", async () => {
     await phone.ios.reader.read(phone.site.page(targets));
     await expect
-      .poll(tabs, { timeout: 30_000 })
+      .poll(tabs)
       .toContainEqual(expect.objectContaining({ title: "Targets", bundleId: "test.atl.reader" }));
     const { tabId, active } = (await tabs()).find(({ bundleId }) => bundleId);
     expect(active).toBe(false);

@@ -23,6 +23,15 @@ async function* fieldsOf(socket: Socket) {
   }
 }
 
+/** ATL can see a process end, and reply, before its socket is seen to close here. */
+function isAlive({ pid }: Call) {
+  try {
+    return process.kill(pid, 0);
+  } catch {
+    return false;
+  }
+}
+
 /** One running process of shim.sh. */
 async function accept(socket: Socket) {
   const fields = fieldsOf(socket);
@@ -38,9 +47,11 @@ async function accept(socket: Socket) {
   };
   const order = (text: string) => void socket.write(`${text}\0`);
   const ended = new Promise<void>((resolve) => socket.on("close", () => resolve()));
+  const pid = Number(await next());
   const [tool, ...args] = (await list()) as [string, ...string[]];
   const runnerVariables = (await list()).map((pair) => /^TEST_RUNNER_(\w+)=(.*)$/.exec(pair)!.slice(1));
   return {
+    pid,
     tool,
     args,
     line: [tool, ...args].join(" "),
@@ -119,7 +130,7 @@ export async function serveTools(folder: string, tools: Record<string, Tool>) {
     /** Every command line so far. */
     calls,
     /** The command lines whose processes are alive. */
-    running: () => [...running].map(({ line }) => line),
+    running: () => [...running].filter(isAlive).map(({ line }) => line),
     intercept,
     /** Holds the next command line that matches, until `release`. */
     hold(pattern: RegExp) {

@@ -4,7 +4,7 @@
 exec 3<>"/dev/tcp/127.0.0.1/$STAND_IN_MAC_PORT" || exit 70
 runner_variables=()
 for name in ${!TEST_RUNNER_*}; do runner_variables+=("$name=${!name}"); done
-printf '%s\0' "$(($# + 1))" "${0##*/}" "$@" "${#runner_variables[@]}" "${runner_variables[@]}" >&3
+printf '%s\0' "$$" "$(($# + 1))" "${0##*/}" "$@" "${#runner_variables[@]}" "${runner_variables[@]}" >&3
 
 while IFS= read -r -d '' order <&3; do
   case $order in
