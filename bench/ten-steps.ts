@@ -76,9 +76,8 @@ export const atlOverHttp =
 const atlByLines =
   (send: (...lines: string[]) => Promise<string>): Script =>
   async ({ form, todo, file, formOpened }) => {
-    const outline = await send(`goto ${form}`);
+    const refs = formRefs(await send(`goto ${form}`, "observe --query combobox"));
     await formOpened();
-    const refs = formRefs(outline, await send("observe --query combobox"));
     const list = await send(
       `fill ${refs.email} ${email}`,
       `fill ${refs.password} ${password}`,

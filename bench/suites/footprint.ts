@@ -40,7 +40,7 @@ export async function footprint(pages: RealPages, rounds: number): Promise<Table
           weigh("idle", familyOf(tool.pid()));
           const flow = flowTrial(pages, tool, script(tool));
           await flow.before!(round);
-          await flow.check(await flow.run(round, async (work) => void (await work())), round);
+          await flow.check(await flow.run(round, (work) => work().then(() => {})), round);
           await rest(settleMs);
           weigh("after the flow", familyOf(tool.pid()));
           if (tool.name === "ATL") weigh("its own process, after the flow", [tool.pid()]);

@@ -88,7 +88,7 @@ export async function native(_pages: unknown, rounds: number, only = /./): Promi
           Object.fromEntries(
             tools.flatMap((tool) => (costs.has(tool) ? [[tool.name, costs.get(tool)![kind]]] : [])),
           );
-        ms.push({ label, figures, target: 2 });
+        ms.push({ label, figures, target: 2, charted: `Native, ${label}` });
         tokens.push({ label, figures: counts("tokens"), target: 25 });
         requests.push({ label, figures: counts("requests") });
       }

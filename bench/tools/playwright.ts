@@ -16,13 +16,17 @@ const program = fileURLToPath(new URL("../node_modules/@playwright/mcp/cli.js", 
 async function tunedArguments(folder: string) {
   const config = join(folder, "config.json");
   await writeFile(config, JSON.stringify({ browser: { launchOptions: { args: chromiumFlags } } }));
-  return [
-    program,
-    ...["--config", config, "--headless", "--isolated", "--allow-unrestricted-file-access"],
-    ...(chromiumFlags.includes("--no-sandbox") ? ["--no-sandbox"] : []),
-    ...["--executable-path", await which("chromium"), "--viewport-size", `${phone.width}x${phone.height}`],
-    ...["--timeout-settle", "0", "--codegen", "none", "--snapshot-mode", "none", "--output-dir", folder],
+  const flags = [
+    `config=${config}`,
+    `output-dir=${folder}`,
+    `executable-path=${await which("chromium")}`,
+    `viewport-size=${phone.width}x${phone.height}`,
+    ..."headless isolated allow-unrestricted-file-access timeout-settle=0 codegen=none snapshot-mode=none".split(
+      " ",
+    ),
+    ...(chromiumFlags.includes("--no-sandbox") ? ["no-sandbox"] : []),
   ];
+  return [program, ...flags.map((flag) => `--${flag}`)];
 }
 
 async function overHttp(args: string[]) {
