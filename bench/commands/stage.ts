@@ -20,7 +20,7 @@ export interface Workload {
   label: string;
   /** The usual size, and what it counts. */
   usual: [count: number, unit: string];
-  prepare(stage: Stage, count: number): Promise<TrialFor>;
+  prepare: (stage: Stage, count: number) => Promise<TrialFor>;
 }
 
 export const times = <Item>(count: number, make: (at: number) => Item) =>

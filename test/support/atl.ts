@@ -28,7 +28,7 @@ export function portAt(url: string, headers = {}) {
     /** The envelope, whatever it says. */
     send,
     /** The result of a command that must succeed. */
-    async ok(method: string, params = {}): Promise<any> {
+    ok: async (method: string, params = {}): Promise<any> => {
       const reply = await send(method, params);
       if (!reply.success) throw new Error(`${method} failed: ${JSON.stringify(reply)}`);
       return reply.result;
