@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { mkdir, rm, symlink, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { transform } from "esbuild";
@@ -10,7 +10,7 @@ import { Files } from "../../core/files.ts";
 import { loadFlows } from "../../flows/format/load.ts";
 import { scratchFolder } from "../support/atl.ts";
 import { checkHelper, checkNames, checkProgram, checkRequest, checkShell } from "./definitions.ts";
-import { examplesIn, spansIn, type Example } from "./markdown.ts";
+import { anchorsIn, examplesIn, linksIn, spansIn, type Example } from "./markdown.ts";
 import { root, useTerminal } from "./user.ts";
 
 // The CLI's parser reads its catalog from beside its bundle.
@@ -86,6 +86,15 @@ describe.for(pages)("%s", (page) => {
         await fits(() => checkHelper(span.split(" ")[0]!), span);
     }
     await checkFlows(written("yaml"));
+  });
+
+  test("links only to files and headings that exist", () => {
+    const dead = linksIn(markdown).filter((link) => {
+      const [file, anchor] = link.split("#");
+      const path = file ? join(root, dirname(page), file) : join(root, page);
+      return !existsSync(path) || (anchor && !anchorsIn(readFileSync(path, "utf8")).includes(anchor));
+    });
+    expect(dead).toEqual([]);
   });
 
   if (!examples.some(({ runs }) => runs)) return;

@@ -31,3 +31,19 @@ export function examplesIn(markdown: string): Example[] {
 export function spansIn(markdown: string): string[] {
   return [...markdown.replace(fence, "").matchAll(/`([^`\n]+)`/g)].map(([, span]) => span!);
 }
+
+/** Where the links and pictures outside code lead, other than to the web. */
+export function linksIn(markdown: string): string[] {
+  const prose = markdown.replace(fence, "").replace(/`[^`\n]+`/g, "");
+  return [...prose.matchAll(/\]\((?!https?:)([^)\s]+)\)/g)].map(([, link]) => link!);
+}
+
+/** The anchors that GitHub gives the headings. */
+export function anchorsIn(markdown: string): string[] {
+  return [...markdown.replace(fence, "").matchAll(/^#+ (.*)$/gm)].map(([, heading]) =>
+    heading!
+      .toLowerCase()
+      .replace(/[^\w -]/g, "")
+      .replaceAll(" ", "-"),
+  );
+}
