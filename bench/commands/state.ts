@@ -10,10 +10,10 @@ const itemName = /item(\d+)/g;
 interface Holdings {
   cookies: object[];
   path: string;
-  fill(): Promise<unknown>;
-  empty(): Promise<unknown>;
-  hasCookies(count: number): Promise<void>;
-  hasItems(count: number): Promise<void>;
+  fill: () => Promise<unknown>;
+  empty: () => Promise<unknown>;
+  hasCookies: (count: number) => Promise<void>;
+  hasItems: (count: number) => Promise<void>;
 }
 
 function holding(
