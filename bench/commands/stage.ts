@@ -13,7 +13,7 @@ export interface Stage {
 }
 
 /** An interface's trial, if it has the command. */
-export type TrialFor = (way: Interface) => Trial | undefined;
+export type TrialFor = (way: Interface) => (Omit<Trial, "run"> & { run(): Promise<unknown> }) | undefined;
 
 /** A command whose input has a size. */
 export interface Workload {

@@ -24,7 +24,7 @@ function holding(
     label,
     usual: [15, "cookies and items"],
     async prepare(stage, count) {
-      const { ok } = stage.atl.browser;
+      const { browser } = stage.atl;
       const cookies = times(count, (at) => ({
         name: `crumb${at}`,
         value: `value-${at}`,
@@ -35,13 +35,13 @@ function holding(
         cookies,
         path: join(stage.folder, "state.json"),
         async fill() {
-          await ok("setCookies", { cookies });
+          await browser.ok("setCookies", { cookies });
           await evaluate(
             stage,
             `for (let at = 0; at < ${count}; at++) localStorage["item" + at] = "x".repeat(900)`,
           );
         },
-        empty: () => ok("clearState"),
+        empty: () => browser.ok("clearState"),
         hasCookies: async (wanted) => showsAll(await evaluate(stage, "document.cookie"), cookieName, wanted),
         hasItems: async (wanted) => assert.equal(await evaluate(stage, "localStorage.length"), wanted),
       };

@@ -1,8 +1,30 @@
+import assert from "node:assert/strict";
 import sharp from "sharp";
 import type { TestPhone } from "../../test/stand-ins/wda/index.ts";
-import type { Reply } from "./interfaces.ts";
-import { evaluate, type Stage } from "./stage.ts";
-import type { Stop } from "./tour.ts";
+import type { Params, Reply } from "./interfaces.ts";
+import { evaluate, shows, type Stage, type TrialFor } from "./stage.ts";
+
+/** A command, and words that its reply must show or a check of its effect. */
+type Stop = [
+  method: string,
+  params: Params | (() => Promise<Params>),
+  outcome: string | ((reply: Reply) => unknown),
+];
+
+export function stepOf([method, given, outcome]: Stop): [label: string, trialFor: TrialFor] {
+  let params: Params;
+  return [
+    method,
+    (way) => ({
+      before: async () => (params = typeof given === "function" ? await given() : given),
+      run: () => way.call(method, params),
+      check: async (reply) =>
+        typeof outcome === "string"
+          ? shows(reply, outcome)
+          : assert.ok(await outcome(reply), "It had no effect."),
+    }),
+  ];
+}
 
 const desk = `<title>Desk</title><h1>Desk</h1><output id="last">Nothing yet</output>
   <div id="pad" style="position:fixed; left:0; top:400px; width:300px; height:200px; touch-action:none; user-select:none"></div>
@@ -16,29 +38,29 @@ const desk = `<title>Desk</title><h1>Desk</h1><output id="last">Nothing yet</out
     pad.onpointerup = ({ x, timeStamp }) =>
       say(Math.abs(x - down.x) > 20 ? "Moved" : timeStamp - down.timeStamp > 80 ? "Held" : "Tapped");
     pad.ondblclick = () => say("Tapped twice");
-    pad.ontouchmove = (event) => (event.preventDefault(), (fingers = event.touches.length));
+    pad.addEventListener("touchmove", (event) => (event.preventDefault(), (fingers = event.touches.length)));
   </script>`;
 
 const isPicture = async (reply: Reply) => (await sharp(await reply.file()).metadata()).width >= 390;
 
 /** The browser's commands whose input has no size to speak of. */
 export function browserStops(stage: Stage): Stop[] {
-  const { ok, send } = stage.atl.browser;
+  const { browser } = stage.atl;
   const url = stage.site.page(desk, { path: "/desk" });
   stage.site.page("<title>Next</title><h1>Arrived</h1>", { path: "/next" });
   const holds = (script: string) => async () => (await evaluate(stage, script)) === true;
   const said = (words: string) => holds(`last.value === "${words}"`);
-  const refOf = async (selector: string) => ({ ref: (await ok("inspect", { selector })).ref });
+  const refOf = async (selector: string) => ({ ref: (await browser.ok("inspect", { selector })).ref });
   const after =
     (method: string, sent: object, params: Stop[1] = {}) =>
     async () => {
-      await ok(method, sent);
+      await browser.ok(method, sent);
       return typeof params === "function" ? params() : params;
     };
   const current = async (method: string, list: string, flag: string) =>
-    (await ok(method))[list].find((item: any) => item[flag]);
-  const firstTab = async () => ({ tabId: (await ok("listTabs")).tabs[0].tabId });
-  const refusal = async () => (await send("evaluate", { script: "1", agent: "other" })).code;
+    (await browser.ok(method))[list].find((item: any) => item[flag]);
+  const firstTab = async () => ({ tabId: (await browser.ok("listTabs")).tabs[0].tabId });
+  const refusal = async () => (await browser.send("evaluate", { script: "1", agent: "other" })).code;
   const [pad, brief] = [{ x: 100, y: 500 }, { duration: 0.1 }];
   const across = { fromX: 50, fromY: 500, toX: 250, toY: 500, ...brief };
   return [
@@ -60,7 +82,7 @@ export function browserStops(stage: Stage): Stop[] {
     ["markElements", {}, "Town"],
     ["getMarkInfo", { label: 0 }, "Go"],
     ["clickMark", { label: 0 }, "Click 2"],
-    ["unmarkElements", {}, "cleared"],
+    ["unmarkElements", {}, async () => !(await browser.send("getMarkInfo", { label: 0 })).success],
     ["doubleClick", { name: "Go" }, "Twice"],
     ["focusRef", () => refOf("#town"), holds("document.activeElement === town")],
     ["fillRef", async () => ({ ...(await refOf("#town")), text: "Os" }), holds('town.value === "Os"')],
@@ -94,14 +116,14 @@ export function browserStops(stage: Stage): Stop[] {
     ["tasks", {}, "tasks"],
     ["listTabs", after("openTab", { url }), "/desk"],
     ["focusTab", firstTab, async () => (await current("listTabs", "tabs", "active")).title === "Next"],
-    ["closeTab", {}, async () => (await ok("listTabs")).tabs.length === 1],
+    ["closeTab", {}, async () => (await browser.ok("listTabs")).tabs.length === 1],
     ["listSessions", after("createSession", { name: "guest", ephemeral: true }), "guest"],
     [
       "switchSession",
       { name: "guest" },
       async () => (await current("listSessions", "sessions", "current")).name === "guest",
     ],
-    ["closeSession", { name: "guest" }, async () => (await ok("listSessions")).sessions.length === 1],
+    ["closeSession", { name: "guest" }, async () => (await browser.ok("listSessions")).sessions.length === 1],
   ];
 }
 

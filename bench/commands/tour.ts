@@ -1,37 +1,42 @@
-import assert from "node:assert/strict";
 import { spreadOf, type Figure } from "../measure.ts";
 import type { Row } from "../table.ts";
-import type { Interface, Params, Reply } from "./interfaces.ts";
-import { shows, times } from "./stage.ts";
+import type { Interface } from "./interfaces.ts";
+import { times, type TrialFor } from "./stage.ts";
 
-/** A command, and words that its reply must show or a check of its effect. */
-export type Stop = [
-  method: string,
-  params: Params | (() => Promise<Params>),
-  outcome: string | ((reply: Reply) => unknown),
-];
-
-/** Takes each interface through stops that lead from one to the next. The first round warms up. */
-export async function tour(stops: Stop[], ways: Interface[], rounds: number): Promise<Row[]> {
-  const samples = new Map(stops.map(([method]) => [method, ways.map((): number[] => [])]));
-  const failures = new Map<number[], Figure>();
-  for (const [turn, way] of [ways[0]!, ...times(rounds, () => ways).flat()].entries()) {
-    for (const [method, given, outcome] of stops) {
-      const ms = samples.get(method)![ways.indexOf(way)]!;
+/**
+ * Takes one interface after another through steps that may lead from one to the next.
+ * They share one server, so one turn warms it up for all.
+ */
+export async function tour(
+  steps: [label: string, trialFor: TrialFor][],
+  ways: Interface[],
+  rounds: number,
+): Promise<Row[]> {
+  const rows = steps.map(([label, trialFor]) => ({
+    label,
+    cells: ways.map((way) => ({ way, trial: trialFor(way), ms: [] as number[], failed: "" })),
+  }));
+  const columns = ways.map((_way, at) => rows.map(({ cells }) => cells[at]!).filter(({ trial }) => trial));
+  const used = columns.filter(({ length }) => length > 0);
+  for (const [turn, column] of [used[0]!, ...times(rounds, () => used).flat()].entries()) {
+    for (const cell of column) {
       try {
-        const params = typeof given === "function" ? await given() : given;
+        await cell.trial!.before?.(turn);
         const startedAt = performance.now();
-        const reply = await way.call(method, params);
-        if (turn > 0) ms.push(performance.now() - startedAt);
-        if (typeof outcome === "string") shows(reply, outcome);
-        else assert.notEqual(await outcome(reply), false, "It had no effect.");
+        const reply = await cell.trial!.run();
+        if (turn > 0) cell.ms.push(performance.now() - startedAt);
+        await cell.trial!.check(reply, turn);
       } catch (error) {
-        failures.set(ms, { failed: (error as Error).message.replace(/\s+/g, " ").slice(0, 300) });
+        cell.failed = (error as Error).message.replace(/\s+/g, " ").slice(0, 300);
       }
     }
   }
-  return Array.from(samples, ([label, lists]) => ({
+  return rows.map(({ label, cells }) => ({
     label,
-    figures: Object.fromEntries(lists.map((ms, at) => [ways[at]!.name, failures.get(ms) ?? spreadOf(ms)])),
+    figures: Object.fromEntries(
+      cells
+        .filter(({ trial }) => trial)
+        .map(({ way, ms, failed }): [string, Figure] => [way.name, failed ? { failed } : spreadOf(ms)]),
+    ),
   }));
 }

@@ -8,10 +8,9 @@ import { logs } from "../commands/logs.ts";
 import { reading } from "../commands/reading.ts";
 import type { Stage, Workload } from "../commands/stage.ts";
 import { state } from "../commands/state.ts";
-import { browserStops, nativeStops } from "../commands/stops.ts";
+import { browserStops, nativeStops, stepOf } from "../commands/stops.ts";
 import { tabs } from "../commands/tabs.ts";
 import { tour } from "../commands/tour.ts";
-import { interleave } from "../measure.ts";
 import { medianOf, type Row, type Table } from "../table.ts";
 
 const searchResults =
@@ -26,12 +25,8 @@ async function measure(
 ) {
   const times: Row[] = [];
   for (const count of [usual, 10 * usual]) {
-    const trialFor = await prepare(stage, count);
-    const trials = ways.map((way) => [way.name, trialFor(way)]).filter(([, trial]) => trial);
-    times.push({
-      label: `${label}: ${count.toLocaleString("en")} ${unit}`,
-      figures: await interleave(Object.fromEntries(trials), rounds),
-    });
+    const sized = `${label}: ${count.toLocaleString("en")} ${unit}`;
+    times.push(...(await tour([[sized, await prepare(stage, count)]], ways, rounds)));
   }
   const ratios = ways.flatMap(({ name }) => {
     const [small, large] = times.map(({ figures }) => medianOf(figures[name]));
@@ -64,7 +59,7 @@ export async function commands(_pages: unknown, allRounds: number, only = /./): 
       async (atl, ways) => {
         const stage = { atl, site, folder };
         if (only.test("other browser commands"))
-          cheap.push(...(await tour(browserStops(stage), ways, rounds)));
+          cheap.push(...(await tour(browserStops(stage).map(stepOf), ways, rounds)));
         for (const workload of [...reading, ...input, ...logs, ...state, ...tabs].filter(({ label }) =>
           only.test(label),
         )) {
@@ -76,7 +71,7 @@ export async function commands(_pages: unknown, allRounds: number, only = /./): 
     );
     if (only.test("other native commands")) {
       const rows = await withInterfaces(["--wda-url", wda.url], "native", (atl, ways) =>
-        tour(nativeStops({ atl, site, folder }, phone), ways, rounds),
+        tour(nativeStops({ atl, site, folder }, phone).map(stepOf), ways, rounds),
       );
       cheap.push(...rows.map((row) => ({ ...row, label: `native ${row.label}` })));
     }

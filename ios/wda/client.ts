@@ -25,6 +25,7 @@ const element = z.union([
   z.object({ [w3cElementKey]: z.string() }).transform((found) => found[w3cElementKey]),
   z.object({ ELEMENT: z.string() }).transform((found) => found.ELEMENT),
 ]);
+const anyText = z.string();
 const size = z.object({ width: z.number(), height: z.number() });
 const box = size.extend({ x: z.number(), y: z.number() });
 
@@ -79,7 +80,7 @@ export class WdaClient implements Runner {
 
   async source(detail: "full" | "cheap", deadline: Deadline): Promise<string> {
     const path = `/source?format=xml&excluded_attributes=${leftOut[detail]}`;
-    const read = (): Promise<string> => this.#get(path, z.string(), deadline);
+    const read = (): Promise<string> => this.#get(path, anyText, deadline);
     try {
       return await read();
     } catch (error) {
@@ -97,7 +98,7 @@ export class WdaClient implements Runner {
   }
 
   async screenshot(deadline: Deadline): Promise<Buffer> {
-    return Buffer.from(await this.#get("/screenshot", z.string(), deadline), "base64");
+    return Buffer.from(await this.#get("/screenshot", anyText, deadline), "base64");
   }
 
   windowSize(deadline: Deadline): Promise<Size> {
@@ -171,7 +172,7 @@ export class WdaClient implements Runner {
 
   async alert(deadline: Deadline): Promise<Dialog | undefined> {
     try {
-      const text = await this.#get("/alert/text", z.string(), deadline);
+      const text = await this.#get("/alert/text", anyText, deadline);
       const buttons = await this.#get("/wda/alert/buttons", z.array(z.string()), deadline);
       return { type: buttons.length > 1 ? "confirm" : "alert", text, buttons };
     } catch (error) {
@@ -255,7 +256,7 @@ export class WdaClient implements Runner {
       { method: "POST", path, body: { contentType: "plaintext" } },
       deadline,
     );
-    return Buffer.from(checked(z.string(), content, path), "base64").toString();
+    return Buffer.from(checked(anyText, content, path), "base64").toString();
   }
 
   setClipboard(text: string, deadline: Deadline): Promise<void> {
