@@ -7,6 +7,8 @@ import type { Dialog, Point } from "../core/screen/model.ts";
 import type { DialogAnswer, Gesture } from "../core/screen/screen.ts";
 import type { LaidRuler } from "./page/protocol.ts";
 
+export { DocumentGone } from "./inspector/target.ts";
+
 /** A browser that ATL can drive: WebKitGTK, or Safari in a simulator. */
 export interface BrowserDevice {
   /** Resolves, and never rejects, when start-up is over. */
@@ -97,7 +99,7 @@ export interface InspectorChannel extends EventEmitter<{ message: [json: string]
 
 /** Lets a device measure the page, or pace its input by the page's own events. */
 export interface PageProbe {
-  /** Evaluates an expression in the top frame, awaits it, and gives its JSON value. */
+  /** Evaluates an expression in the top frame, awaits it, and gives its JSON value. It may fail with `DocumentGone`. */
   evaluate(expression: string, deadline: Deadline): Promise<unknown>;
 }
 

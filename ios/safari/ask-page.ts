@@ -1,5 +1,4 @@
-import type { PageProbe } from "../../browser-server/device.ts";
-import { DocumentGone } from "../../browser-server/inspector/target.ts";
+import { DocumentGone, type PageProbe } from "../../browser-server/device.ts";
 import type { Deadline } from "../../core/deadline.ts";
 import { AtlError } from "../../core/errors.ts";
 import { poll } from "./poll.ts";
