@@ -3,15 +3,28 @@ import type { PageProbe } from "../../browser-server/device.ts";
 import type { Deadline } from "../../core/deadline.ts";
 import { AtlError, ignoring } from "../../core/errors.ts";
 import { askPage } from "./ask-page.ts";
-import { couldShow, resumeMs } from "./foreground.ts";
+import { couldShow, glanceMs, resumeMs } from "./foreground.ts";
 import type { ListedPage } from "./link/link.ts";
 import { poll } from "./poll.ts";
 import type { SafariProfile } from "./profile.ts";
 import { TabOverview } from "./tab-overview.ts";
 
 const closeMs = 5000;
-/** True once the page is blank. */
-const empty = `location.href === "about:blank" || (window.stop(), location.replace("about:blank"), false)`;
+/** False until the page is blank. Each document is stopped once, since that would also cancel its leaving. */
+const blank = `location.href === "about:blank" ||
+  (document[Symbol.for("atl.leaving")] ??= (window.stop(), location.replace("about:blank"), false))`;
+const wasReloaded = `performance.getEntriesByType("navigation")[0]?.type === "reload"`;
+
+async function makeBlank(probe: PageProbe, deadline: Deadline): Promise<void> {
+  await poll(closeMs, deadline, async () => (await askPage(probe, blank, resumeMs, deadline)) !== false);
+}
+
+/** For a tab that is about to close. While its page keeps reloading, its card has no steady title to be found by. */
+export async function stopReloading(probe: PageProbe, deadline: Deadline): Promise<void> {
+  if ((await askPage(probe, wasReloaded, glanceMs, deadline)) !== true) return;
+  deadline.acting();
+  await makeBlank(probe, deadline);
+}
 
 /** Closes the tab in front, and returns once Safari no longer lists it. */
 export async function closeTab(
@@ -24,7 +37,7 @@ export async function closeTab(
   let outcome = await closeByScript(tab, profile, probe, deadline);
   if (outcome === "unmarked") {
     // A page that keeps reloading or retitling itself loses the mark, which a blank one keeps.
-    await poll(closeMs, deadline, async () => (await askPage(probe, empty, resumeMs, deadline)) !== false);
+    await makeBlank(probe, deadline);
     outcome = await closeByScript(tab, profile, probe, deadline);
   }
   if (outcome !== "closing" || !(await goes(tab, profile, deadline)))

@@ -6,7 +6,7 @@ import type { Queue } from "../../core/queue.ts";
 import type { Dialog } from "../../core/screen/model.ts";
 import type { DialogAnswer } from "../../core/screen/screen.ts";
 import { safariBundleId } from "../../native-server/device.ts";
-import { closeSilentTab, closeTab } from "./close-tab.ts";
+import { closeSilentTab, closeTab, stopReloading } from "./close-tab.ts";
 import { Dialogs } from "./dialogs.ts";
 import { activateApp, glanceMs, resumeMs, sightAfterSwitch, sightOf, switchToTab } from "./foreground.ts";
 import { RunnerInput } from "./input.ts";
@@ -104,6 +104,7 @@ export class SafariPage extends EventEmitter<PageEvents> implements DevicePage {
   async close(probe: PageProbe, deadline: Deadline): Promise<void> {
     this.#requireTab("close", "Leave that screen on the native port, or use `closeApp`.");
     await this.queue.join(deadline, async () => {
+      if (this.profile.phone && !this.dialogs.open && !this.#busy) await stopReloading(probe, deadline);
       await this.wake(probe, deadline);
       if (this.dialogs.open || this.#busy) await closeSilentTab(this.listed, this.profile, deadline);
       else await closeTab(this.listed, this.profile, probe, deadline);
