@@ -26,7 +26,7 @@ test("content gives Markdown, text or HTML, of the page or one element", async (
   );
   expect(await content({ format: "text", selector: "table" })).toBe("Tea\tMin|max\nGreen\t2\n3");
   expect(await content({ format: "html", role: "heading" })).toBe("<h1>Tea <em>times</em></h1>");
-  expect(await send("content", { selector: "aside", timeout: 1 })).toMatchObject({ code: "not_found" });
+  expect(await send("content", { selector: "aside", timeout: 1.5 })).toMatchObject({ code: "not_found" });
 });
 
 test("content has nothing that a person cannot see, and no password", async () => {

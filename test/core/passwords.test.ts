@@ -2,6 +2,7 @@ import { execFileSync } from "node:child_process";
 import { expect, test } from "vitest";
 import { useBrowser } from "../support/browser.ts";
 import { watchEvents } from "../support/events.ts";
+import { briefly } from "../support/outline.ts";
 
 const web = useBrowser();
 
@@ -17,8 +18,8 @@ test("a password that the page repeats is hidden in everything that shows the sc
     await web.send("markElements"),
     await web.send("content"),
     await web.send("inspect", { selector: "#echo" }),
-    await web.send("click", { name: "Used", timeout: 0.2 }),
-    await web.send("expect", { selector: "#echo", text: "other", timeout: 0.2 }),
+    await web.send("click", { name: "Used", ...briefly }),
+    await web.send("expect", { selector: "#echo", text: "other", ...briefly }),
   ].map((reply) => JSON.stringify(reply));
   const input = Buffer.from((await web.ok("captureForVision")).pdf, "base64");
   for (const text of [...replies, execFileSync("pdftotext", ["-", "-"], { input, encoding: "utf8" })]) {

@@ -46,7 +46,7 @@ test("shows the outline as text, and passes a person's taps and keys to the page
   await tapRefOf("Buy");
   await page.locator("#outline").getByText("Bought").waitFor();
   expect(await web.value("who.value")).toBe("Zoë +1");
-  expect(await page.locator("#log").innerText()).toMatch(/tap x=\d+ y=\d+ by viewer\s+\d+ ms/);
+  await expect.poll(() => page.locator("#log").innerText()).toMatch(/tap x=\d+ y=\d+ by viewer\s+\d+ ms/);
 });
 
 test("its looks do not swallow the changes that an agent is owed", async () => {

@@ -69,7 +69,7 @@ steps:
 
   const logs = `<script>oninput = ({ target }) => target.type == "password" && console.error("<b>Saw</b>", target.value)</script>`;
   site.page(form(`<button>Enrol</button>${logs}`), { path: "/join" });
-  await space.write("recorded.yaml", yaml.replace("name: Join", "name: Join, timeout: 0.2"));
+  await space.write("recorded.yaml", yaml.replace("name: Join", "name: Join, timeout: 1.5"));
   const broken = await space.atl(["run", "recorded.yaml", "--verbose"], secret);
   expect(broken.code).toBe(1);
   expect(broken.output).toMatch(/recorded.yaml:9: click .*\n.*not_found: .*"Join"/);
@@ -107,7 +107,7 @@ test("what a flow types into a secure field is a secret, whatever the field is c
     "a.yaml": flow(
       `goto: ${url}`,
       "fill: [Kennwort, geheim]",
-      "expect: { name: Got, text: No, timeout: 0.1 }",
+      "expect: { name: Got, text: No, timeout: 1.5 }",
     ),
   });
   const { output } = await space.atl(["run", "a.yaml"]);
@@ -153,7 +153,7 @@ test("one flow uses an app, a mailbox, a saved result, an include and the web", 
       "expect: { text: z@b.test is not confirmed yet }",
       "http: { url: '${site}/mail', until: z@b.test }\n    save: { code: { from: json.0.body, match: '\\d{6}' } }",
       "goto: ${site}/code",
-      "{ click: { name: Accept cookies, timeout: 0.1 }, optional: true }",
+      "{ click: { name: Accept cookies, timeout: 1.5 }, optional: true }",
       "fill: [Code, '${code}']",
       "expect: { text: Got 004217 }",
     ),

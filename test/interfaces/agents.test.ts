@@ -201,7 +201,7 @@ describe("the typed client", () => {
 
   test("throws failures with their code, and `no_server` for a refused connection", async () => {
     const failure = await connect()
-      .browser.click({ name: "No such thing", timeout: 0.1 })
+      .browser.click({ name: "No such thing", timeout: 1.5 })
       .catch((error) => error);
     expect(failure).toBeInstanceOf(AtlError);
     expect(failure.code).toBe("not_found");

@@ -55,7 +55,7 @@ describe("output", () => {
     [["fill", "Email"], /^bad_request: [^]*Usage: atl fill TARGET VALUE/],
     [["captureJPEG", "page.png"], /^bad_request: page.png would hold a JPEG/],
     [["click", "Sign", "in"], /^bad_request: [^]*quotes/],
-    [["click", "Nothing here", "--timeout", "0.1"], /^not_found: /],
+    [["click", "Nothing here", "--timeout", "1.5"], /^not_found: /],
   ] as const)("of the mistake %j goes to stderr", async ([args, message]) => {
     expect(await attempt(...args)).toEqual({
       exitCode: 1,
@@ -96,7 +96,7 @@ describe("batch", () => {
 
   test("stops at a failure, and says what ran", async () => {
     await open("/cart");
-    const input = 'check "Gift wrap"\nclick Nothing --timeout 0.1\nclick Pay';
+    const input = 'check "Gift wrap"\nclick Nothing --timeout 1.5\nclick Pay';
     const { stdout, stderr, exitCode } = await user.run("atl", ["batch"], { input });
     expect(stdout).toMatch(/^\[1\] .*Gift wrap, checked$/);
     expect(stderr).toMatch(/^\[2\] click failed\. not_found: [^]*Not run: 1 more\.$/);

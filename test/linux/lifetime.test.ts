@@ -10,7 +10,9 @@ test.each(["SIGINT", "SIGKILL"] as const)(
   async (signal) => {
     const atl = await startAtl();
     await atl.browser.ok("goto", { url: "data:text/html,<p>Busy" });
-    await atl.browser.send("evaluate", { script: "for (;;);", timeout: 0.1 });
+    expect(await atl.browser.send("evaluate", { script: "for (;;);", timeout: 1.5 })).toMatchObject({
+      code: "page_hung",
+    });
     const processes = processTree(atl.child.pid!);
     expect(processes.map(({ name }) => name)).toEqual(
       expect.arrayContaining(["Xvfb", "gjs", "WebKitWebProcess"]),

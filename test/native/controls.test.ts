@@ -170,7 +170,7 @@ describe("alerts", () => {
     await openPage("Dialogs");
     expect((await ok("click", { name: "Delete" })).changes).toContain("[alert Delete it?]");
     expect(await outline()).not.toContain("Rename");
-    expect(await send("click", { name: "Rename", timeout: 0.5 })).toMatchObject({
+    expect(await send("click", { name: "Rename", timeout: 1.5 })).toMatchObject({
       code: "not_actionable",
       error: expect.stringContaining("Delete it?"),
     });

@@ -104,11 +104,11 @@ test("a lost session is made again for a read, and input is never sent twice", a
 test("a stuck runner gets no more input, and is used again once it moves", async () => {
   const tap = app.wda.stall("POST /wda/tap");
   const requests = await app.requestsDuring(async () => {
-    expect(await send("click", { name: "Inputs", timeout: 1 })).toMatchObject({
+    expect(await send("click", { name: "Inputs", timeout: 2 })).toMatchObject({
       code: "timeout",
       mayHaveActed: true,
     });
-    const next = await send("click", { name: "Dialogs", timeout: 0.5 });
+    const next = await send("click", { name: "Dialogs", timeout: 1 });
     expect(next).toMatchObject({ code: "runner_stuck" });
     expect(next).not.toHaveProperty("mayHaveActed");
     tap.release();
@@ -120,7 +120,7 @@ test("a stuck runner gets no more input, and is used again once it moves", async
 test("nothing is sent after a deadline", async () => {
   const touches = app.phone.touches.length;
   const read = app.wda.stall("GET /source");
-  const slow = send("click", { name: "Inputs", timeout: 1 });
+  const slow = send("click", { name: "Inputs", timeout: 2 });
   await read.reached;
   const queued = send("tap", { x: 100, y: 200, timeout: 0.1 });
   for (const reply of await Promise.all([slow, queued])) {

@@ -295,7 +295,7 @@ describe("waiting and batches", () => {
       commands: [
         { method: "openApp", params: { bundleId: settings, relaunch: true } },
         { method: "click", params: { name: "General" } },
-        { method: "click", params: { name: "Abuot", timeout: 0.5 } },
+        { method: "click", params: { name: "Abuot", timeout: 1.5 } },
         { method: "closeApp" },
       ],
     });

@@ -74,7 +74,7 @@ test("with only a proxy, a page is read and worked by page events, and what need
 });
 
 test("a dialog, which only the runner could see, is not reported as absent", async () => {
-  await atl.browser.send("evaluate", { script: "alert('Blocked')", timeout: 1 });
+  await atl.browser.send("evaluate", { script: "alert('Blocked')", timeout: 2 });
   expect(await atl.browser.send("dialog")).toMatchObject({ code: "unsupported" });
 });
 

@@ -12,5 +12,5 @@ export const linesOf = (outline: string) =>
     .split("\n")
     .slice(1);
 
-/** For a command that will wait in vain for its target. */
-export const briefly = { timeout: 0.6 };
+/** For a command that will wait in vain for its target. Even a busy machine has looked once by then. */
+export const briefly = { timeout: 1.5 };
