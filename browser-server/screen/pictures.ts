@@ -1,8 +1,7 @@
 import type { Deadline } from "../../core/deadline.ts";
 import { AtlError, ignoring } from "../../core/errors.ts";
 import { limits } from "../../core/limits.ts";
-import { roundBox } from "../../core/screen/element.ts";
-import { overlap, type Box } from "../../core/screen/model.ts";
+import { roundBox, overlap, type Box } from "../../core/screen/model.ts";
 import type { Picture } from "../../core/screen/screen.ts";
 import type { Tab } from "../tabs/tab.ts";
 import type { PageFrame } from "./page-frame.ts";

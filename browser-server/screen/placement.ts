@@ -1,7 +1,6 @@
 /** Between a frame's coordinates and those of the top viewport. */
 import type { Deadline } from "../../core/deadline.ts";
-import { roundBox } from "../../core/screen/element.ts";
-import type { Box, Point, ScreenNode } from "../../core/screen/model.ts";
+import { roundBox, type Box, type Point, type ScreenNode } from "../../core/screen/model.ts";
 import type { Placement } from "../page/protocol.ts";
 import type { PageFrame } from "./page-frame.ts";
 

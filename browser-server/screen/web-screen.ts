@@ -2,9 +2,9 @@ import type { Deadline } from "../../core/deadline.ts";
 import { AtlError, hasCode, ignoring } from "../../core/errors.ts";
 import type { Hub } from "../../core/hub.ts";
 import type { Queue } from "../../core/queue.ts";
-import { roundBox } from "../../core/screen/element.ts";
 import type { KeyStroke } from "../../core/screen/keys.ts";
 import {
+  roundBox,
   centreOf,
   type Box,
   type Dialog,

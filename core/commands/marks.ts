@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { defineAction, defineCommand, nothing, type ScreenContext } from "../command.ts";
-import { roundBox } from "../screen/element.ts";
 import { tapTarget, targetResult } from "../screen/interact.ts";
 import { inView } from "../screen/locate.ts";
+import { roundBox } from "../screen/model.ts";
 import { describeMark, markedRef, markSchema, markText, numberControls } from "../screen/marks.ts";
 import { memoryOf } from "../screen/memory.ts";
 import type { ReadOptions } from "../screen/screen.ts";

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import type { ScreenContext } from "../command.ts";
-import type { Box, RefNode, ScreenNode } from "./model.ts";
+import { roundBox, type RefNode, type ScreenNode } from "./model.ts";
 import { outlined } from "./outline.ts";
 import { tidy } from "./text.ts";
 
@@ -21,10 +21,6 @@ export const elementSchema = z.object({
   checked: z.union([z.boolean(), z.literal("mixed")]).optional(),
   placeholder: z.string().optional(),
 });
-
-export function roundBox({ x, y, width, height }: Box): Box {
-  return { x: Math.round(x), y: Math.round(y), width: Math.round(width), height: Math.round(height) };
-}
 
 export function tapOf({ tap }: ScreenNode): z.output<typeof tapSchema> {
   return { tapX: tap?.x ?? null, tapY: tap?.y ?? null };

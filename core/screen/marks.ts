@@ -1,9 +1,9 @@
 import { z } from "zod";
 import type { ScreenContext } from "../command.ts";
 import { AtlError } from "../errors.ts";
-import { boxSchema, roundBox, tapOf, tapSchema } from "./element.ts";
+import { boxSchema, tapOf, tapSchema } from "./element.ts";
 import { memoryOf } from "./memory.ts";
-import { hasRef, type Reading, type RefNode } from "./model.ts";
+import { roundBox, hasRef, type Reading, type RefNode } from "./model.ts";
 import { outlined } from "./outline.ts";
 
 /** A control and the number that it was given. */

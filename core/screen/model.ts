@@ -116,6 +116,10 @@ export function centreOf({ x, y, width, height }: Box): Point {
   return { x: Math.round(x + width / 2), y: Math.round(y + height / 2) };
 }
 
+export function roundBox({ x, y, width, height }: Box): Box {
+  return { x: Math.round(x), y: Math.round(y), width: Math.round(width), height: Math.round(height) };
+}
+
 export function contains(box: Box, { x, y }: Point): boolean {
   return x >= box.x && x <= box.x + box.width && y >= box.y && y <= box.y + box.height;
 }

@@ -1,3 +1,4 @@
+import { groupBy } from "../../core/group-by.ts";
 import { ancestorOf, isWithin } from "./parse.ts";
 import type { Item } from "./place.ts";
 import type { Tree } from "./tree.ts";
@@ -35,18 +36,6 @@ function renamedKey({ item, scope }: Entry): string | undefined {
   if (element.type === "Cell" || ancestorOf(element, ({ type }) => type === "Cell")) return undefined;
   if (description.identifier) return `${scope}\0${description.role}\0${description.identifier}\0${context}`;
   return description.editable ? `${scope}\0${description.role}\0${box.x},${box.y}` : undefined;
-}
-
-function groupBy(entries: Entry[], keyOf: (entry: Entry) => string | undefined): Map<string, Entry[]> {
-  const groups = new Map<string, Entry[]>();
-  for (const entry of entries) {
-    const key = keyOf(entry);
-    if (key === undefined) continue;
-    const group = groups.get(key);
-    if (group) group.push(entry);
-    else groups.set(key, [entry]);
-  }
-  return groups;
 }
 
 /** Gives elements refs that follow them from tree to tree, and that never pass to another element. */
@@ -120,6 +109,7 @@ export class Refs {
     const claimed = new Set(entries.map((entry) => entry.identity));
     const earlier = groupBy(this.#entries, keyOf);
     for (const [key, [entry, rival]] of groupBy(entries, keyOf)) {
+      if (key === undefined) continue;
       const [was, wasRival] = earlier.get(key) ?? [];
       if (entry && was && !rival && !wasRival && !claimed.has(was.identity)) entry.identity ??= was.identity;
     }

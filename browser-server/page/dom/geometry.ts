@@ -16,10 +16,6 @@ export const nowhere: Box = { x: 0, y: 0, width: 0, height: 0 };
 
 export const hasArea = (box: Box): boolean => box.width > 0 && box.height > 0;
 
-export function rounded({ x, y, width, height }: Box): Box {
-  return { x: Math.round(x), y: Math.round(y), width: Math.round(width), height: Math.round(height) };
-}
-
 export function union(a: Box, b: Box): Box {
   const x = Math.min(a.x, b.x);
   const y = Math.min(a.y, b.y);

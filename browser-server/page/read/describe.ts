@@ -1,4 +1,4 @@
-import { overlap, type Box, type Point, type ScreenNode } from "../../../core/screen/model.ts";
+import { roundBox, overlap, type Box, type Point, type ScreenNode } from "../../../core/screen/model.ts";
 import { shorten, tidy } from "../../../core/screen/text.ts";
 import { attribute, bodyOf, boxOf, matches, styleOf } from "../builtins.ts";
 import {
@@ -9,7 +9,6 @@ import {
   nowhere,
   pointsOn,
   pointsOnWords,
-  rounded,
 } from "../dom/geometry.ts";
 import { closest, isTag } from "../dom/tree.ts";
 import { answersFor, faceOf, fieldOf } from "../dom/widgets.ts";
@@ -110,7 +109,7 @@ export function describe(element: Element, view: Box, knownRole?: string, maxLen
   const role = controlRole(element) ?? knownRole ?? roleOf(element);
   const node = role ? controlNode(element, role, undefined, maxLength) : plainNode(element, maxLength);
   const face = faceOf(element);
-  node.box = rounded(extentOf(face));
+  node.box = roundBox(extentOf(face));
   if (isHidden(element)) node.unreachable = true;
   else if (overlap(node.box, view)) node.tap = tapPointOf(element, clipAround(face, view));
   return node;

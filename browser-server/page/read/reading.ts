@@ -1,7 +1,7 @@
-import { overlap, type Box, type ScreenNode } from "../../../core/screen/model.ts";
+import { roundBox, overlap, type Box, type ScreenNode } from "../../../core/screen/model.ts";
 import { fold } from "../../../core/screen/text.ts";
 import { boxOf, styleOf, titleOf } from "../builtins.ts";
-import { nowhere, rootScroller, rounded, union, viewBox } from "../dom/geometry.ts";
+import { nowhere, rootScroller, union, viewBox } from "../dom/geometry.ts";
 import { mainScroller } from "../dom/scrollers.ts";
 import { closest, queryDeep } from "../dom/tree.ts";
 import type { FrameQuery, FrameReading } from "../protocol.ts";
@@ -148,7 +148,7 @@ export function readFrame(query: FrameQuery): { reading: Omit<FrameReading, "ver
   const nodes: ScreenNode[] = [];
   const frames: FrameReading["frames"] = [];
   for (const { element, node } of found) {
-    node.box = rounded(node.box);
+    node.box = roundBox(node.box);
     node.markup = node.ref ? markup?.of(element) : undefined;
     if (node.role !== "iframe") nodes.push(node);
     else frames.push({ ...slotOf(element, view), index: nodes.length, depth: node.depth });
