@@ -63,13 +63,13 @@ async function sortWords(
   return { given, loose };
 }
 
-/** Gives words to the positionals that no flag has filled. With too few words, the target goes without. */
+/** Gives words to the positionals that no flag has filled. With too few words, an optional target goes without. */
 function positionalParams(spec: CommandSpec, words: string[], flagged: object): Record<string, unknown> {
   const filled = (slot: string): boolean =>
     (slot === "target" ? targetNames : [slot]).some((name) => name in flagged);
   const open = spec.positional.filter((slot) => !filled(slot));
   const needed = open.filter((slot) => fieldNamed(spec, slot)?.required).length;
-  const slots = words.length > needed ? open : open.filter((slot) => slot !== "target");
+  const slots = spec.needsTarget || words.length > needed ? open : open.filter((slot) => slot !== "target");
   const rest = [...words];
   const params: Record<string, unknown> = {};
   for (const slot of slots) {

@@ -58,8 +58,9 @@ export function parseStrictly<Schema extends z.ZodObject>(
   if (unknown?.code === "unrecognized_keys") {
     const key = shorten(unknown.keys[0] ?? "", 80);
     // A stray name beside a missing one most likely stands for it, as `text` for fill's `value`.
-    const missing = issues.find((issue) => isMissing(issue) && issue.path.length === 1)?.path.join();
-    const meant = misspelt(key, names) ?? missing ?? synonymOf(key, names);
+    const [missing, another] = issues.filter((issue) => isMissing(issue) && issue.path.length === 1);
+    const meant =
+      misspelt(key, names) ?? (another ? undefined : missing?.path.join()) ?? synonymOf(key, names);
     const guess = meant === undefined ? "" : ` ${didYouMean(meant)}`;
     throw new AtlError("bad_request", `${subject} takes no "${key}".${guess}`, takes(names));
   }

@@ -51,6 +51,8 @@ function runnable(script: string): string {
     globalEval(`throw 0;{${script}\n}`);
   } catch (error) {
     if (error === 0) return `{${script}\n}`;
+    // A mistake in the script is reported in its own terms, and not as one in a wrapper.
+    if (!/\b(?:return|await)\b/.test(script)) return script;
   }
   const [, lead = "", last = ""] = /^([^]*[;\n])([^;\n]+)$/.exec(expression) ?? [];
   const returning = `(async()=>{${lead}\nreturn (${last}\n)})()`;

@@ -2,10 +2,10 @@ import { z } from "zod";
 import { defineAction, type ActionContext } from "../command.ts";
 import { resultFor, takesValue, tapNode, verifiedResult } from "../screen/interact.ts";
 import { actionable, matchOnScreen, notActionable } from "../screen/locate.ts";
+import { hasWholeWords } from "../screen/match.ts";
 import type { RefNode, ScreenNode } from "../screen/model.ts";
 import type { Reached } from "../screen/screen.ts";
 import { requiredTarget, targetParams } from "../screen/target.ts";
-import { fold } from "../screen/text.ts";
 import { readAgain, rejected, verifyText, type Verified } from "../screen/verify.ts";
 
 export const check = defineAction({
@@ -70,7 +70,10 @@ async function tapChoice(context: ActionContext, list: Reached, choice: string):
   const option = await actionable({ ...context, targets: [] }, query, {
     suits: isOption,
     excludes: (node) =>
-      node.ref === list.ref || (earlier.has(node.ref) && !(isOption(node) && (isOpen || !node.selected))),
+      // A keyboard's key is no choice.
+      !!node.exactOnly ||
+      node.ref === list.ref ||
+      (earlier.has(node.ref) && !(isOption(node) && (isOpen || !node.selected))),
   });
   if (!(isOpen && option.selected)) await tapNode(context, option);
   return option;
@@ -84,10 +87,10 @@ async function selectInCustomList(
   const options: RefNode[] = [];
   for (const choice of choices) options.push(await tapChoice(context, list, choice));
   const now = await readAgain(context, list);
-  const shown = fold([now?.value, now?.text, now?.name].join(" "));
+  const shown = [now?.value, now?.text, now?.name].join(" ");
   for (const option of options) {
     const state = await readAgain(context, option);
-    if (shown.includes(fold(option.name)) || state?.selected || state?.checked === true) continue;
+    if (hasWholeWords(shown, option.name) || state?.selected || state?.checked === true) continue;
     if (now?.value) throw rejected(now, `shows ${JSON.stringify(now.value)}`, { value: now.value });
     return { verified: false };
   }

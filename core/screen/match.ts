@@ -46,6 +46,12 @@ function closeness(wanted: string, words: string): number | undefined {
   return best;
 }
 
+/** "Female" does not have "Male". */
+export function hasWholeWords(text: string, wanted: string): boolean {
+  const words = fold(wanted);
+  return words !== "" && (closeness(words, fold(text)) ?? midWord) <= wholeWords;
+}
+
 function rowCloseness(wanted: string, { row = "", rowWords = "" }: ScreenNode): number | undefined {
   const fit = Math.min(...[row, rowWords].map((words) => closeness(wanted, fold(words)) ?? Infinity));
   return fit === Infinity ? undefined : fit;

@@ -219,6 +219,14 @@ describe("select", () => {
     ).toEqual(["no", ["Egg", "Kale"], 2]);
   });
 
+  test("does not take a list that shows Female for one that shows Male", async () => {
+    await web.open(`<input role="combobox" aria-label="Sex" readonly value="Female" onclick="choices.hidden = false">
+      <ul id="choices" role="listbox" hidden onclick="this.hidden = true"><li role="option">Male</ul>`);
+    expect(await web.send("select", { name: "Sex", value: "Male" })).toMatchObject({
+      code: "value_rejected",
+    });
+  });
+
   test("opens a list that the page draws, and searches one that fetches its options", async () => {
     web.site.route("/cities", (_request, response) => response.end("Oslo,Osaka"));
     await web.open(`<p>Large</p><div id="size" role="combobox" aria-label="Size" tabindex="0" onclick="sizes.hidden = false">Small</div>
@@ -320,6 +328,7 @@ describe("evaluate", () => {
       "runs++; )",
     ])
       expect((await web.send("evaluate", { script })).code).toBe("script_error");
+    expect((await web.send("evaluate", { script: "runs++; f(" })).error).toContain("end of script");
     expect(await web.ok("evaluate", { script: "runs" })).toEqual({ value: 2, changes: "no change" });
     const script = "setTimeout(() => document.body.append('Later'), 50)";
     expect((await web.ok("evaluate", { script })).changes).toBe("+ Later");

@@ -43,6 +43,7 @@ describe("the envelope", () => {
     ['{"method":"click","params":{"text":"a"}}', "bad_request", /Did you mean "name"/],
     ['{"method":"click","params":{"nmae":"a"}}', "bad_request", /Did you mean "name"/],
     ['{"method":"click","params":{"x":1}}', "bad_request", /takes no "x"\. It takes: ref, /],
+    ['{"method":"tap","params":{"ref":"e1"}}', "bad_request", /takes no "ref"\. It takes: x, y/],
     ['{"method":"getURL","params":{"timeout":5000}}', "bad_request", /`timeout`: Seconds/],
     ['{"method":"gotoo"}', "unknown_method", /Did you mean "goto"/],
     ['{"method":"constructor"}', "unknown_method", /no command/],

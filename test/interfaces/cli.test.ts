@@ -52,7 +52,7 @@ describe("output", () => {
     [["click", "e1", "--timout", "1"], /^bad_request: .*\n.*--timeout/],
     [["--timeout", "1", "click", "e1"], /^bad_request: --timeout comes before/],
     [["tap", "left", "3"], /^bad_request: "x" must be a number/],
-    [["fill", "Email"], /^bad_request: [^]*Usage: atl fill TARGET VALUE/],
+    [["fill", "Email"], /^bad_request: fill needs "value"[^]*Usage: atl fill TARGET VALUE/],
     [["captureJPEG", "page.png"], /^bad_request: page.png would hold a JPEG/],
     [["click", "Sign", "in"], /^bad_request: [^]*quotes/],
     [["click", "Nothing here", "--timeout", "1.5"], /^not_found: /],

@@ -147,6 +147,12 @@ describe("other controls", () => {
     expect(await send("check", { name: "Managed" })).toMatchObject({ code: "value_rejected" });
   });
 
+  test("does not take a key of the keyboard for a list's option", async () => {
+    await open(signUp);
+    expect(await send("select", { name: "Email", value: "x", timeout: 2 })).toMatchObject({ success: false });
+    expect((await ok("inspect", { name: "Email" })).value).toBe("x");
+  });
+
   test("makes every gesture", async () => {
     await openPage("Gestures");
     const gestures = [
