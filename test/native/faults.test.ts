@@ -120,7 +120,8 @@ test("a stuck runner gets no more input, and is used again once it moves", async
 test("nothing is sent after a deadline", async () => {
   const touches = app.phone.touches.length;
   const read = app.wda.stall("GET /source");
-  const slow = send("click", { name: "Inputs", timeout: 2 });
+  // With any longer, an unanswered read would count as a stuck runner.
+  const slow = send("click", { name: "Inputs", timeout: 1.5 });
   await read.reached;
   const queued = send("tap", { x: 100, y: 200, timeout: 0.1 });
   for (const reply of await Promise.all([slow, queued])) {
