@@ -50,7 +50,12 @@ export class NavigationTracker {
     });
     attachment.on("attached", (target) => this.#adopt(target));
     tab.page.on("failed", (url, cause) => {
-      if (url === tab.navigation.latest.url || this.#givingUp) this.#fail(loadFailed(url, cause));
+      if (url !== tab.navigation.latest.url && !this.#givingUp) return;
+      const failure = loadFailed(url, cause);
+      if (this.#request || this.#givingUp || tab.navigation.phase !== "requesting")
+        return this.#fail(failure);
+      // The inspector has yet to tell of this load, and its late word would pass for another.
+      this.#giveUpSoon(failure);
     });
     tab.page.on("refused", (url) => this.#refused(url));
     tab.page.on("downloading", (url) => {
@@ -203,11 +208,11 @@ export class NavigationTracker {
     this.#givingUp = undefined;
   }
 
-  #giveUpSoon(): void {
+  #giveUpSoon(known?: AtlError): void {
     const { url, status } = this.tab.navigation.latest;
     const cause = status === undefined ? "the load was cancelled" : `HTTP ${status} brought no page to show`;
     this.#keepWaiting();
-    this.#givingUp = setTimeout(() => this.#fail(loadFailed(url, cause)), handOverMs).unref();
+    this.#givingUp = setTimeout(() => this.#fail(known ?? loadFailed(url, cause)), handOverMs).unref();
   }
 
   #fail(cause: AtlError): void {
