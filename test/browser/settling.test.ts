@@ -64,6 +64,16 @@ describe("an action waits for what it started", () => {
     });
   });
 
+  test("though its responses come together with those of the page's polling", async () => {
+    web.site.route("/reply", (_request, response) => setTimeout(() => response.end("Reply"), 10));
+    const url = web.site.page(`<p id="out"></p>
+      <button onclick="fetch('/reply?own').then((r) => r.text()).then(() => setTimeout(() => (out.textContent = 'Round ' + ++round), 40))">Ask</button>
+      <script>round = 0; for (const id of "abcd") (async function poll() { await fetch("/reply?" + id); setTimeout(poll, 5) })()</script>`);
+    await web.ok("goto", { url, changes: false });
+    for (let round = 1; round <= 12; round++)
+      expect((await web.ok("click", { name: "Ask" })).changes).toContain(`Round ${round}`);
+  });
+
   test("and what it did not start shows in the next reply", async () => {
     const asked = new Promise<ServerResponse>((resolve) =>
       web.site.route("/news", (_request, response) => resolve(response)),

@@ -232,7 +232,9 @@ export async function settle(maxMs: number, fresh: boolean): Promise<Aftermath> 
       continue;
     }
     const reacted = await reaction(looks++ === 0 && !hasWaited, animations.length > 0);
-    if (tracking.timers.size > 0 || ownRequests(fresh).length > 0) continue;
+    // A response that came in this very task has handlers yet to run.
+    const isRunning = tracking.running?.action === tracking.action;
+    if (isRunning || tracking.timers.size > 0 || ownRequests(fresh).length > 0) continue;
     animations = ownAnimations();
     if (animations.length > 0 || tracking.scrolled) continue;
     if (!reacted || (!mine.progressed && ++unexplained > maxUnexplainedChanges)) break;

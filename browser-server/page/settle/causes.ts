@@ -41,6 +41,7 @@ export const tracking = {
 
 const inherit = (): Cause => tracking.running ?? { action: tracking.action, depth: 0 };
 
+const promiseTurn = Promise.resolve();
 let entered = 0;
 
 function enter(cause: Cause): void {
@@ -106,7 +107,11 @@ function endRequest(cause: Cause): void {
 
 function trackPromise(promise: unknown, url: string): unknown {
   const cause = beginRequest(url);
-  return (promise as Promise<unknown>).finally(() => endRequest(cause));
+  return (promise as Promise<unknown>).finally(async () => {
+    // Responses that come together share the microtask queue, so each cause waits for its turn.
+    while (tracking.running && tracking.running.action !== cause.action) await promiseTurn;
+    endRequest(cause);
+  });
 }
 
 function trackRequests(): void {
