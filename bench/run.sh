@@ -14,4 +14,6 @@ if ! command -v WebKitWebDriver >/dev/null; then
   as_root=$([ "$(id -u)" = 0 ] || echo sudo)
   $as_root sh -c 'apt-get update; apt-get install --yes --no-install-recommends webkit2gtk-driver' >&2
 fi
+# With this set, every Node process takes 40 ms longer to start, and nothing here uses TLS.
+unset NODE_EXTRA_CA_CERTS
 exec bench/node_modules/.bin/tsx bench/main.ts "$@"
