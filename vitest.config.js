@@ -19,7 +19,7 @@ const onlyWhenNamed = [
 
 export default defineConfig({
   test: {
-    maxWorkers: 3,
+    maxWorkers: 4,
     projects: [
       {
         test: {

@@ -16,8 +16,8 @@ function program(name: string, debianName = name): Need {
   return { name, packages: [debianName], signs: folders.map((folder) => join(folder, name)) };
 }
 
-function font(name: string, debianName: string, file: string): Need {
-  return { name, packages: [debianName], signs: [join("/usr/share/fonts", file)] };
+function font(name: string, debianName: string, ...files: string[]): Need {
+  return { name, packages: [debianName], signs: files.map((file) => join("/usr/share/fonts", file)) };
 }
 
 const libraryFolders = ["lib/x86_64-linux-gnu", "lib/aarch64-linux-gnu", "lib64", "lib"];
@@ -32,6 +32,14 @@ const browserNeeds: Need[] = [
     packages: ["gir1.2-webkit2-4.1", "glib-networking", "ca-certificates", "libegl1", "libgl1-mesa-dri"],
     signs: libraryFolders.map((folder) => `/usr/${folder}/girepository-1.0/WebKit2-4.1.typelib`),
   },
+  // With no font for `serif` and `sans-serif`, WebKit gives text no height, and ATL would take it for hidden.
+  font(
+    "DejaVu fonts",
+    "fonts-dejavu-core",
+    ...["truetype/dejavu", "dejavu-sans-fonts", "dejavu", "TTF", "truetype"].map(
+      (folder) => `${folder}/DejaVuSans.ttf`,
+    ),
+  ),
 ];
 
 /** Pages work without these, so they are not worth asking for root on their own. */
@@ -42,7 +50,7 @@ const fontNeeds: Need[] = [
 ];
 
 const testNeeds: Need[] = [
-  ...["shellcheck", "zsh", "chromium", "curl", "jq", "openssl"].map((name) => program(name)),
+  ...["shellcheck", "zsh", "chromium", "curl", "jq", "openssl", "xauth"].map((name) => program(name)),
   program("pdftotext", "poppler-utils"),
   program("ps", "procps"),
   {
