@@ -54,7 +54,9 @@ function newView(origin: WebKit.WebContext | Page): WebKit.WebView {
       enable_fullscreen: false,
       enable_smooth_scrolling: false,
       // Without its compositor, WebKit paints the whole view for each change, on the page's own thread.
-      hardware_acceleration_policy: WebKit.HardwareAccelerationPolicy.ALWAYS,
+      // But a popup shares its opener's process, and Mesa crashes when two compositors run in one.
+      hardware_acceleration_policy:
+        WebKit.HardwareAccelerationPolicy[origin instanceof Page ? "NEVER" : "ALWAYS"],
     }),
   });
 }
@@ -105,6 +107,8 @@ export class Page {
       return true;
     });
     view.connect("create", () => this.#openPopup());
+    // Each click may open its own windows, however soon it follows the last.
+    view.connect("button-press-event", () => ((this.#burst = 0), false));
     view.connect("close", () => this.close());
     view.connect("web-process-terminated", () => {
       this.answerDialog(false);

@@ -87,6 +87,7 @@ declare module "gi://Gtk?version=3.0" {
       destroy(): void;
       event(event: { get_event_type(): number }): boolean;
       "grab-notify"(): void;
+      "button-press-event"(): boolean;
     }
     class Widget {
       has_tooltip: boolean;

@@ -3,7 +3,7 @@ declare module "gi://WebKit2?version=4.1" {
   import type Gtk from "gi://Gtk?version=3.0";
 
   namespace WebKit {
-    const HardwareAccelerationPolicy: { ALWAYS: number };
+    const HardwareAccelerationPolicy: { ALWAYS: number; NEVER: number };
     const PolicyDecisionType: { NAVIGATION_ACTION: number; RESPONSE: number };
     const UserContentInjectedFrames: { ALL_FRAMES: number };
     const NetworkError: { CANCELLED: number };
