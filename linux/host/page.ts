@@ -44,6 +44,9 @@ function newView(origin: WebKit.WebContext | Page): WebKit.WebView {
   const noScrollbars = "*{scrollbar-width:none!important}";
   const { UserContentInjectedFrames: frames, UserStyleLevel: level } = WebKit;
   content.add_style_sheet(new WebKit.UserStyleSheet(noScrollbars, frames.ALL_FRAMES, level.USER, null, null));
+  // A popup shares its opener's process, where Mesa may crash with two compositors, and WebKit does with one of two.
+  if (origin instanceof Page)
+    origin.view.get_settings().hardware_acceleration_policy = WebKit.HardwareAccelerationPolicy.NEVER;
   return new WebKit.WebView({
     ...(origin instanceof Page ? { related_view: origin.view } : { web_context: origin }),
     user_content_manager: content,
@@ -54,7 +57,6 @@ function newView(origin: WebKit.WebContext | Page): WebKit.WebView {
       enable_fullscreen: false,
       enable_smooth_scrolling: false,
       // Without its compositor, WebKit paints the whole view for each change, on the page's own thread.
-      // But a popup shares its opener's process, and Mesa crashes when two compositors run in one.
       hardware_acceleration_policy:
         WebKit.HardwareAccelerationPolicy[origin instanceof Page ? "NEVER" : "ALWAYS"],
     }),

@@ -16,6 +16,7 @@ declare module "gi://WebKit2?version=4.1" {
 
     class Settings {
       constructor(properties: Record<string, string | number | boolean>);
+      hardware_acceleration_policy: number;
     }
     class UserStyleSheet {
       constructor(source: string, frames: number, level: number, allowed: null, blocked: null);
@@ -97,6 +98,7 @@ declare module "gi://WebKit2?version=4.1" {
       );
       connect: Signals<ViewSignals>["connect"];
       readonly uri: string | null;
+      get_settings(): Settings;
       readonly title: string | null;
       load_uri(uri: string): void;
       terminate_web_process(): void;
