@@ -2,7 +2,7 @@ import { getDocument } from "pdfjs-dist/legacy/build/pdf.mjs";
 import sharp from "sharp";
 import { beforeEach, describe, expect, test } from "vitest";
 import { captureApp, instant, rect, type View } from "../stand-ins/wda/index.ts";
-import { useNative } from "../support/native.ts";
+import { backend, useNative } from "../support/native.ts";
 
 const app = useNative();
 const { ok, send, open, outline } = app;
@@ -120,7 +120,8 @@ describe("the cost in requests", () => {
       async () => ({ changes } = await ok("press", { key: "Enter" })),
     );
     expect(changes).toContain("# Welcome");
-    expect(requests.length).toBeLessThanOrEqual(most);
+    // Appium takes keys only for an element, so it must first be asked which has the focus.
+    expect(requests.length).toBeLessThanOrEqual(most + (backend === "appium" ? 1 : 0));
   });
 
   test("a tap that does nothing says so, and polls with cheap reads", async () => {
