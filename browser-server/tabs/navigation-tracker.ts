@@ -17,6 +17,8 @@ export class NavigationTracker {
   #givingUp: NodeJS.Timeout | undefined;
   /** Safari cannot be asked first, so a refused load is under way until it is stopped or its document is replaced. */
   #refusal: AtlError | undefined;
+  /** The device's word on a failed load, which the inspector's later events must not replace with a vaguer one. */
+  #reported: { url: string; failure: AtlError } | undefined;
 
   constructor(
     private readonly tab: Tab,
@@ -55,7 +57,8 @@ export class NavigationTracker {
       if (this.#request || this.#givingUp || tab.navigation.phase !== "requesting")
         return this.#fail(failure);
       // The inspector has yet to tell of this load, and its late word would pass for another.
-      this.#giveUpSoon(failure);
+      this.#reported = { url, failure };
+      this.#giveUpSoon();
     });
     tab.page.on("refused", (url) => this.#refused(url));
     tab.page.on("downloading", (url) => {
@@ -81,6 +84,7 @@ export class NavigationTracker {
   }
 
   reset(): void {
+    this.#reported = undefined;
     this.#keepWaiting();
     this.#request = this.#provisional = this.#refusal = undefined;
     this.tab.navigation.phase = "idle";
@@ -138,7 +142,7 @@ export class NavigationTracker {
     const { tab } = this;
     const { navigation } = tab;
     this.#keepWaiting();
-    this.#provisional = undefined;
+    this.#provisional = this.#reported = undefined;
     if (this.isErrorPage(frame.url)) {
       this.#fail(loadFailed(navigation.latest.url, "Safari shows its error page instead"));
       navigation.commitErrorPage();
@@ -208,10 +212,11 @@ export class NavigationTracker {
     this.#givingUp = undefined;
   }
 
-  #giveUpSoon(known?: AtlError): void {
+  #giveUpSoon(): void {
     const { url, status } = this.tab.navigation.latest;
     const cause = status === undefined ? "the load was cancelled" : `HTTP ${status} brought no page to show`;
     this.#keepWaiting();
+    const known = this.#reported?.url === url ? this.#reported?.failure : undefined;
     this.#givingUp = setTimeout(() => this.#fail(known ?? loadFailed(url, cause)), handOverMs).unref();
   }
 
