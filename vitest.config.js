@@ -19,7 +19,7 @@ const onlyWhenNamed = [
 
 export default defineConfig({
   test: {
-    maxWorkers: 4,
+    maxWorkers: 3,
     projects: [
       {
         test: {
