@@ -1,5 +1,5 @@
 import { AtlError } from "../core/errors.ts";
-import type { WdaRequest } from "../ios/wda/transport.ts";
+import { element as handleIn, type WdaRequest } from "../ios/wda/transport.ts";
 
 export type Driver = WebdriverIO.Browser;
 
@@ -44,7 +44,7 @@ const routes: Record<string, (call: Call) => Promise<unknown>> = {
   "POST /wda/element/0/keyboardInput": sameAs("keys"),
   // The driver's own route for this is deprecated.
   async "POST /wda/keys"({ driver, body }) {
-    const [focused = ""] = Object.values(await driver.getActiveElement());
+    const focused = handleIn.parse(await driver.getActiveElement());
     return driver.elementSendKeys(focused, (body.value as string[]).join(""));
   },
 

@@ -76,7 +76,7 @@ export interface Runner {
 
   /** Handles, in document order. They last as long as the runner's session. */
   findElements(query: ElementQuery, deadline: Deadline, within?: string): Promise<string[]>;
-  focusedElement(deadline: Deadline): Promise<string | undefined>;
+  focusedElement(deadline: Deadline): Promise<{ handle: string; box: Box } | undefined>;
   elementBox(element: string, deadline: Deadline): Promise<Box>;
   elementLabel(element: string, deadline: Deadline): Promise<string>;
   clickElement(element: string, deadline: Deadline): Promise<void>;

@@ -9,12 +9,14 @@ const forPages = { format: "iife", target: "safari16", minify: true };
 
 /** Every start needs these, and as hundreds of files they take four times as long to load. */
 const startUpPackages =
-  /^(?:fastify|zod|commander|saxes|fastest-levenshtein|@modelcontextprotocol\/sdk)(?:\/|$)/;
+  /^(?:fastify|zod|commander|htmlparser2|fastest-levenshtein|@modelcontextprotocol\/sdk)(?:\/|$)/;
 /** Fastify asks for these only for features that ATL leaves off. */
 const unusedByFastify = /^(?:pino|light-my-request|@fastify\/(?:ajv|fast-json-stringify)-compiler)$/;
 
 const withStartUpPackages = {
   packages: "bundle",
+  // From its TypeScript, the tokenizer's states become constants, and it reads a screen a third sooner.
+  alias: { htmlparser2: "./node_modules/htmlparser2/src/index.ts" },
   banner: { js: 'const require = process.getBuiltinModule("module").createRequire(import.meta.url);' },
   plugins: [
     {

@@ -18,16 +18,12 @@ import { Connection } from "./connection.ts";
 import { asHardwareKey, asText } from "./keys.ts";
 import type { LineOptions } from "./line.ts";
 import { gestureActions, panActions } from "./touches.ts";
-import type { Transport } from "./transport.ts";
+import { element, type Transport } from "./transport.ts";
 
-const w3cElementKey = "element-6066-11e4-a52e-4f735466cecf";
-const element = z.union([
-  z.object({ [w3cElementKey]: z.string() }).transform((found) => found[w3cElementKey]),
-  z.object({ ELEMENT: z.string() }).transform((found) => found.ELEMENT),
-]);
 const anyText = z.string();
 const size = z.object({ width: z.number(), height: z.number() });
 const box = size.extend({ x: z.number(), y: z.number() });
+const withBox = z.object({ rect: box });
 
 const orientations: Record<Orientation, { name: string; degrees: number }> = {
   portrait: { name: "PORTRAIT", degrees: 0 },
@@ -35,8 +31,8 @@ const orientations: Record<Orientation, { name: string; degrees: number }> = {
   landscapeRight: { name: "UIA_DEVICE_ORIENTATION_LANDSCAPERIGHT", degrees: 90 },
   upsideDown: { name: "UIA_DEVICE_ORIENTATION_PORTRAIT_UPSIDEDOWN", degrees: 180 },
 };
-/** The tag and the order already give `type` and `index`; XCTest is slow to work out the other two. */
-const leftOut = { full: "type,index", cheap: "type,index,visible,accessible" };
+/** The tag and the order already give `type` and `index`; XCTest is slow to work out `visible` and `accessible`. */
+const leftOut = { full: "type,index", cheap: "type,index,visible,accessible,traits" };
 const motionMs = 250;
 const turnWaitMs = 2000;
 const turnCheckMs = 150;
@@ -146,8 +142,11 @@ export class WdaClient implements Runner {
     return checked(z.array(element), found, path);
   }
 
-  focusedElement(deadline: Deadline): Promise<string | undefined> {
-    return this.#get("/element/active", element, deadline).catch(ignoring("not_found"));
+  async focusedElement(deadline: Deadline): Promise<{ handle: string; box: Box } | undefined> {
+    const path = "/element/active";
+    const found = await this.#connection.read({ method: "GET", path }, deadline).catch(ignoring("not_found"));
+    if (found === undefined) return undefined;
+    return { handle: checked(element, found, path), box: checked(withBox, found, path).rect };
   }
 
   elementBox(handle: string, deadline: Deadline): Promise<Box> {

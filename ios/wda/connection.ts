@@ -14,6 +14,9 @@ const settings = {
   snapshotMaxDepth: maxTreeDepth,
   // Capture as PNG, which is what is sent, so that nothing is converted.
   screenshotQuality: 0,
+  // The box comes from the snapshot that found the element. Asked for by itself, it costs another.
+  shouldUseCompactResponses: false,
+  elementResponseAttributes: "rect",
 };
 
 /** How long the runner waits for an app to be idle. With no limit, a frozen app blocks it for good. */

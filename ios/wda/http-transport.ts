@@ -1,7 +1,5 @@
-import { once } from "node:events";
-import http, { type IncomingMessage } from "node:http";
+import http from "node:http";
 import https from "node:https";
-import { text } from "node:stream/consumers";
 import { AtlError, messageOf } from "../../core/errors.ts";
 import { isRecord, jsonIn } from "../../core/json.ts";
 import { withoutUrlPasswords } from "../../core/urls.ts";
@@ -64,24 +62,24 @@ export class HttpTransport implements Transport {
     );
   }
 
-  async #fetch(
+  #fetch(
     { method, path, body }: WdaRequest,
     signal?: AbortSignal,
   ): Promise<{ status: number; body: string }> {
-    const url = new URL(this.url.replace(/\/$/, "") + path);
-    const [client, agent] =
-      url.protocol === "https:" ? [https, this.#agents.https] : [http, this.#agents.http];
-    const request = client.request(url, {
-      method,
-      agent,
-      signal,
-      headers: { "content-type": "application/json" },
+    return new Promise((resolve, reject) => {
+      const url = new URL(this.url.replace(/\/$/, "") + path);
+      const [client, agent] =
+        url.protocol === "https:" ? [https, this.#agents.https] : [http, this.#agents.http];
+      const headers = { "content-type": "application/json" };
+      const request = client.request(url, { method, headers, agent, signal }, (response) => {
+        const chunks: Buffer[] = [];
+        response.on("data", (chunk: Buffer) => chunks.push(chunk)).on("error", reject);
+        response.on("end", () =>
+          resolve({ status: response.statusCode ?? 0, body: Buffer.concat(chunks).toString() }),
+        );
+      });
+      request.on("error", reject).end(method === "POST" ? JSON.stringify(body ?? {}) : undefined);
     });
-    request.end(method === "POST" ? JSON.stringify(body ?? {}) : undefined);
-    const [response] = (await once(request, "response")) as [IncomingMessage];
-    // A reset in the middle of the body is reported on both streams; the response's is the one awaited.
-    request.on("error", (error) => response.destroy(error));
-    return { status: response.statusCode ?? 0, body: await text(response) };
   }
 
   #connectionFailure(error: unknown): AtlError {

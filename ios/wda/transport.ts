@@ -1,3 +1,4 @@
+import { z } from "zod";
 import type { Deadline } from "../../core/deadline.ts";
 
 /** One of WebDriverAgent's routes, without the `/session/:id` prefix. */
@@ -6,6 +7,14 @@ export interface WdaRequest {
   path: string;
   body?: Record<string, unknown>;
 }
+
+const w3cElementKey = "element-6066-11e4-a52e-4f735466cecf";
+
+/** Reads the handle from an element in a reply. */
+export const element = z.union([
+  z.object({ [w3cElementKey]: z.string() }).transform((found) => found[w3cElementKey]),
+  z.object({ ELEMENT: z.string() }).transform((found) => found.ELEMENT),
+]);
 
 /** The far end answered with a WebDriver error. */
 export class Refusal extends Error {

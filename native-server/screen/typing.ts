@@ -27,19 +27,19 @@ export class Typing {
 
   /** The field with keyboard focus, and the runner's handle on it. */
   async focused(deadline: Deadline): Promise<{ item: Item; handle: string } | undefined> {
-    const handle = await this.runner.focusedElement(deadline);
-    if (handle === undefined) return undefined;
-    const centre = centreOf(await this.runner.elementBox(handle, deadline));
+    const active = await this.runner.focusedElement(deadline);
+    if (!active) return undefined;
+    const centre = centreOf(active.box);
     const { items } = await this.watcher.tree(deadline);
     const fields = items.filter(({ description, box }) => description.editable && contains(box, centre));
     const item = fields.findLast(({ tap }) => tap) ?? fields.at(-1);
-    return item && { item, handle };
+    return item && { item, handle: active.handle };
   }
 
   /** The runner types, and reports success, even when nothing takes the keys. */
   async requireListener(deadline: Deadline): Promise<void> {
     if ((await this.watcher.baseline(deadline)).includes(keyboardTag)) return;
-    if ((await this.runner.focusedElement(deadline)) !== undefined) return;
+    if (await this.runner.focusedElement(deadline)) return;
     throw new AtlError(
       "not_actionable",
       "Nothing has keyboard focus.",

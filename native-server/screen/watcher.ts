@@ -18,7 +18,7 @@ export const keyboardTag = "<XCUIElementTypeKeyboard ";
 
 /** What a full and a cheap read have in common. A highlighted row is no answer yet, so traits go too. */
 function gist(xml: string): string {
-  return xml.replace(/ (?:visible|accessible|traits)="[^"]*"/g, "");
+  return xml.replace(/(?: (?:visible|accessible|traits)="[^"]*")+/g, "");
 }
 
 /** The names of the bars and alerts, which tell one screen of an app from the next. */

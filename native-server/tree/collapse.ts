@@ -22,6 +22,7 @@ function sameWords(a: string, b: string): boolean {
 /** Whether `whole` has `phrase` in it, as whole words. */
 function says(whole: string | undefined, phrase: string): boolean {
   if (!whole) return false;
+  if (whole === phrase) return true;
   const at = whole.indexOf(phrase);
   if (at < 0) return sameWords(whole, phrase);
   return !wordCharacter.test(whole.charAt(at - 1) + whole.charAt(at + phrase.length));
@@ -35,29 +36,36 @@ function isControl({ description }: Part): boolean {
   return description.kind === "control";
 }
 
-/** Folds into a part the texts and twins inside it that say nothing more, and gives the rest. */
-function absorb(part: Part, inner: Part[]): Part[] {
+/** Folds into a part a text or twin inside it that says nothing more. False if it does say more. */
+function absorbs(part: Part, child: Part): boolean {
   const { description, element } = part;
-  return inner.flatMap((child) => {
-    const { name, identifier, exactOnly } = child.description;
-    if (exactOnly) return [];
-    if (isWords(child) || child.element.type === "Image") {
-      const said = child.element.label || name;
-      if (said && !says(description.name, said) && !says(description.value, said)) return [child];
-      if (isWords(child)) part.captions.push(child.element);
-      if (name === description.name) description.identifier ??= identifier;
-      return child.children;
-    }
-    const innerSwitch = element.type === "Switch" && child.element.type === "Switch";
-    const repeats = name !== "" && sameWords(description.name, name);
-    const twin =
-      innerSwitch || (repeats && (!holdsValue(child.element) || child.element.type === "TextView"));
-    if (!twin || !isControl(part) || !isControl(child) || element.type === "SegmentedControl") return [child];
-    if (child.aim.visible) part.aim = child.aim;
-    description.identifier ??= identifier;
-    part.captions.push(...child.captions);
-    return child.children;
-  });
+  const { name, identifier } = child.description;
+  if (isWords(child) || child.element.type === "Image") {
+    const said = child.element.label || name;
+    if (said && !says(description.name, said) && !says(description.value, said)) return false;
+    if (isWords(child)) part.captions.push(child.element);
+    if (name === description.name) description.identifier ??= identifier;
+    return true;
+  }
+  const innerSwitch = element.type === "Switch" && child.element.type === "Switch";
+  const repeats = name !== "" && sameWords(description.name, name);
+  const twin = innerSwitch || (repeats && (!holdsValue(child.element) || child.element.type === "TextView"));
+  if (!twin || !isControl(part) || !isControl(child) || element.type === "SegmentedControl") return false;
+  if (child.aim.visible) part.aim = child.aim;
+  description.identifier ??= identifier;
+  part.captions.push(...child.captions);
+  return true;
+}
+
+/** What is left of the parts inside a part, once it has absorbed those that it can. */
+function absorb(part: Part, inner: Part[]): Part[] {
+  const rest: Part[] = [];
+  for (const child of inner) {
+    if (child.description.exactOnly) continue;
+    if (absorbs(part, child)) for (const next of child.children) rest.push(next);
+    else rest.push(child);
+  }
+  return rest;
 }
 
 /** The control that a row, text or untyped wrapper is only a frame for. */
@@ -99,27 +107,24 @@ function namesAny(parts: Part[], start: number): boolean {
   return false;
 }
 
+function partOf(element: Element, description: Description): Part {
+  return { description, element, aim: element, captions: [], children: [] };
+}
+
 function collect(element: Element, parts: Part[]): void {
   const start = parts.length;
   for (const child of element.children) collect(child, parts);
   const description = describe(element);
-  const partFor = (what: Description): Part => ({
-    description: what,
-    element,
-    aim: element,
-    captions: [],
-    children: [],
-  });
   // A wrapper's label is its content's labels, joined.
   const wraps =
     description?.kind !== "control" && description?.kind !== "region" && element.type !== "StaticText";
   if (description && !(wraps && namesAny(parts, start))) {
-    for (const part of completed(partFor(description), parts.splice(start))) parts.push(part);
+    for (const part of completed(partOf(element, description), parts.splice(start))) parts.push(part);
     return;
   }
   const container = describeContainer(element);
   if (container && parts[start]?.description.name !== element.identifier)
-    parts.splice(start, 0, partFor(container));
+    parts.splice(start, 0, partOf(element, container));
 }
 
 /** The tree with its wrappers gone and each label said once. */

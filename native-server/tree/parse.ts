@@ -1,7 +1,6 @@
-import { SaxesParser } from "saxes";
-import { AtlError, messageOf } from "../../core/errors.ts";
+import { AtlError } from "../../core/errors.ts";
 import type { Box, Size } from "../../core/screen/model.ts";
-import { shorten } from "../../core/screen/text.ts";
+import { readTags } from "./xml.ts";
 
 /** One node of WebDriverAgent's XML. Texts that it leaves out are empty. */
 export interface Element {
@@ -49,26 +48,18 @@ function points(text: string | undefined): number {
   return Number.isFinite(value) ? value : 0;
 }
 
-function elementOf(
-  tag: string,
-  given: Record<string, string>,
-  parent: Element | undefined,
-  index: number,
-): Element {
-  const label = given.label ?? "";
-  // `name` is the identifier, or else the label again.
-  const name = given.name ?? "";
+function blankElement(tag: string, parent: Element | undefined, index: number): Element {
   return {
     type: tag.slice(typePrefix.length),
-    identifier: name === label ? "" : name,
-    label: label.trim(),
-    value: given.value ?? "",
-    placeholder: given.placeholderValue ?? "",
-    traits: given.traits ?? "",
-    enabled: given.enabled !== "false",
-    visible: given.visible !== "false",
-    accessible: given.accessible === "true",
-    box: { x: points(given.x), y: points(given.y), width: points(given.width), height: points(given.height) },
+    identifier: "",
+    label: "",
+    value: "",
+    placeholder: "",
+    traits: "",
+    enabled: true,
+    visible: true,
+    accessible: false,
+    box: { x: 0, y: 0, width: 0, height: 0 },
     parent,
     children: [],
     index,
@@ -76,35 +67,56 @@ function elementOf(
   };
 }
 
+function setAttribute(element: Element, name: string, value: string): void {
+  if (name === "x") element.box.x = points(value);
+  else if (name === "y") element.box.y = points(value);
+  else if (name === "width") element.box.width = points(value);
+  else if (name === "height") element.box.height = points(value);
+  else if (name === "enabled") element.enabled = value !== "false";
+  else if (name === "visible") element.visible = value !== "false";
+  else if (name === "accessible") element.accessible = value === "true";
+  else if (name === "traits") element.traits = value;
+  else if (name === "name") element.identifier = value;
+  else if (name === "label") element.label = value;
+  else if (name === "value") element.value = value;
+  else if (name === "placeholderValue") element.placeholder = value;
+}
+
 /** Fails with `unreadable_screen` unless the XML describes a screen. */
 export function parseSource(xml: string): Source {
   const elements: Element[] = [];
-  const open: Element[] = [];
+  /** One for each open tag. Appium wraps the root in a tag that is no element. */
+  const open: (Element | undefined)[] = [];
+  let current: Element | undefined;
   let bundleId: string | undefined;
   let depth = 0;
-  const parser = new SaxesParser({ position: false, xmlns: false });
-  parser.on("opentag", ({ name, attributes }) => {
-    if (!name.startsWith(typePrefix)) return;
-    const parent = open.at(-1);
-    const element = elementOf(name, attributes, parent, elements.length);
-    if (parent) parent.children.push(element);
-    else bundleId = attributes.bundleId;
-    depth = Math.max(depth, open.length);
-    if (depth > maxNesting) throw new Error(`it nests more than ${maxNesting} deep`);
-    elements.push(element);
-    open.push(element);
+  const whole = readTags(xml, {
+    open(tag) {
+      if (open.length > maxNesting) throw unreadable(`it nests more than ${maxNesting} deep`);
+      const parent = open.at(-1);
+      current = tag.startsWith(typePrefix) ? blankElement(tag, parent, elements.length) : undefined;
+      open.push(current);
+      if (!current) return;
+      parent?.children.push(current);
+      elements.push(current);
+      depth = Math.max(depth, open.length - (open[0] ? 1 : 2));
+    },
+    attribute(name, value) {
+      if (name === "bundleId") bundleId ??= value;
+      else if (current) setAttribute(current, name, value);
+    },
+    close() {
+      const element = open.pop();
+      if (!element) return;
+      element.lastIndex = elements.length - 1;
+      // `name` is the identifier, or else the label again.
+      if (element.identifier === element.label) element.identifier = "";
+      element.label = element.label.trim();
+    },
   });
-  parser.on("closetag", ({ name }) => {
-    const element = name.startsWith(typePrefix) ? open.pop() : undefined;
-    if (element) element.lastIndex = elements.length - 1;
-  });
-  try {
-    parser.write(xml).close();
-  } catch (error) {
-    throw unreadable(shorten(messageOf(error), 100).replace(/\.$/, ""));
-  }
   const [root] = elements;
-  if (!root || root.box.width <= 0 || root.box.height <= 0) throw unreadable("its elements have no size");
+  if (!root || !whole) throw unreadable("it is not a whole XML document");
+  if (root.box.width <= 0 || root.box.height <= 0) throw unreadable("its elements have no size");
   return { root, elements, bundleId, depth };
 }
 

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { WdaError } from "./errors.ts";
-import { attributesOf } from "./source.ts";
+import { attributesOf, rectOf } from "./source.ts";
 import { descendants, type View } from "./view.ts";
 
 type Attributes = Record<string, string | number | boolean | undefined>;
@@ -41,6 +41,8 @@ const alike = (a: View, b: View) => a.type === b.type && a.id === b.id && a.labe
 export class Elements {
   readonly #cache = new Map<string, { view: View; nth: number }>();
 
+  constructor(private readonly settings: Record<string, any>) {}
+
   handle(view: View, root: View) {
     const id = randomUUID().toUpperCase();
     this.#cache.set(id, {
@@ -49,7 +51,14 @@ export class Elements {
         .filter((other) => alike(other, view))
         .indexOf(view),
     });
-    return { ELEMENT: id, "element-6066-11e4-a52e-4f735466cecf": id };
+    const { shouldUseCompactResponses = true, elementResponseAttributes = "" } = this.settings;
+    const withRect = !shouldUseCompactResponses && elementResponseAttributes.split(",").includes("rect");
+    // The runner's keys come in no set order.
+    return {
+      ...(withRect && { rect: rectOf(view) }),
+      ELEMENT: id,
+      "element-6066-11e4-a52e-4f735466cecf": id,
+    };
   }
 
   find({ using, value }: { using: string; value: string }, root: View, within = root) {

@@ -4,7 +4,7 @@ import type { Elements } from "./elements.ts";
 import { WdaError } from "./errors.ts";
 import { springboard, type Phone } from "./phone.ts";
 import { screenshotOf } from "./screenshot.ts";
-import { attributesOf, jsonOf, xmlOf } from "./source.ts";
+import { attributesOf, jsonOf, rectOf, xmlOf } from "./source.ts";
 import { descendants, middleOf, tapAt } from "./view.ts";
 
 export interface Call {
@@ -166,10 +166,7 @@ export const sessionRoutes: Record<string, (call: Call) => unknown> = {
       root,
     );
   },
-  "GET /element/:/rect": async (call) => {
-    const { x, y, width, height } = attributesOf(await viewOf(call), call.phone.screen);
-    return { x, y, width, height };
-  },
+  "GET /element/:/rect": async (call) => rectOf(await viewOf(call)),
   "GET /element/:/attribute/:": (call) => attribute(call, call.parts[1]!),
   "GET /element/:/text": async (call) =>
     (await attribute(call, "value")) ?? (await attribute(call, "label")) ?? "",

@@ -80,14 +80,14 @@ export async function startWda(phone: Phone, port = 0, around = (work: () => Pro
     if (route === "POST /session") {
       if (typeof body.capabilities !== "object")
         throw new WdaError("session not created", "'capabilities' is mandatory to create a new session");
-      session = { id: randomUUID().toUpperCase(), elements: new Elements() };
       settings = { ...defaultSettings };
+      session = { id: randomUUID().toUpperCase(), elements: new Elements(settings) };
       return { sessionId: session.id, capabilities: { device: "iphone", sdkVersion: "26.2" } };
     }
     const found = routes.find(({ pattern, open }) => (open || sessionId) && pattern.test(route));
     if (!found) throw new WdaError("unknown command", `Unhandled endpoint: ${route}`);
     const parts = found.pattern.exec(route)!.slice(1);
-    const elements = session?.elements ?? new Elements();
+    const elements = session?.elements ?? new Elements(settings);
     return found.handle({ phone, elements, settings, body, query: new URLSearchParams(query), parts });
   }
 

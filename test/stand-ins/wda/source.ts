@@ -31,9 +31,15 @@ function valueOf({ type, value, label, field, placeholder }: View) {
   return (type === "SecureTextField" && field ? "•".repeat(Array.from(text).length) : text) || placeholder;
 }
 
+export const rectOf = ({ rect: { x, y, width, height } }: View) => ({
+  x: Math.round(x),
+  y: Math.round(y),
+  width: Math.round(width),
+  height: Math.round(height),
+});
+
 /** A view's attributes as WebDriverAgent computes them, in the order in which it writes them. */
 export function attributesOf(view: View, screen: Rect) {
-  const { x, y, width, height } = view.rect;
   return {
     type: `XCUIElementType${view.type}`,
     value: valueOf(view) || undefined,
@@ -42,10 +48,7 @@ export function attributesOf(view: View, screen: Rect) {
     enabled: view.enabled ?? true,
     visible: view.visible ?? meets(view.rect, screen),
     accessible: view.accessible ?? accessibleTypes.has(view.type),
-    x: Math.round(x),
-    y: Math.round(y),
-    width: Math.round(width),
-    height: Math.round(height),
+    ...rectOf(view),
     placeholderValue: view.placeholder,
     traits: view.traits ?? "",
   };
