@@ -1,5 +1,5 @@
 import { unescape } from "node:querystring";
-import { hide, spellingsOf } from "../core/passwords.ts";
+import { hide, spellingsOf } from "../core/secret-text.ts";
 import { loginHeaders } from "../core/url-login.ts";
 import type { Capabilities } from "./capabilities.ts";
 

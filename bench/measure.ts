@@ -1,4 +1,6 @@
 import { setTimeout as rest } from "node:timers/promises";
+import { messageOf } from "../core/errors.ts";
+import { shorten, tidy } from "../core/screen/text.ts";
 
 /** One tool's way to do one piece of work. Only `run` is timed. */
 export interface Trial<Result = any> {
@@ -29,6 +31,9 @@ export function spreadOf(samples: number[]): Spread {
   };
   return { median: at(0.5), low: at(0.25), high: at(0.75) };
 }
+
+/** Why a trial failed, on one line. */
+export const reasonOf = (error: unknown) => shorten(tidy(messageOf(error)), 300);
 
 /** A browser goes on painting after it replies; the next tool should not pay for that. */
 const coolDownMs = 60;
@@ -63,9 +68,7 @@ export async function interleave(
         await entry.trial.check(result, round);
         if (round > 0) entry.ms.push(ms);
       } catch (error) {
-        entry.failed = String((error as Error).message)
-          .replace(/\s+/g, " ")
-          .slice(0, 300);
+        entry.failed = reasonOf(error);
       }
     }
   }

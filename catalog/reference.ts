@@ -1,5 +1,6 @@
 import type { PortName } from "../core/envelope.ts";
 import { errorCodes } from "../core/errors.ts";
+import { groupBy } from "../core/group-by.ts";
 import { limits } from "../core/limits.ts";
 import { describePort } from "./describe.ts";
 import { commandGroups, type CommandSpec, type Field } from "./spec.ts";
@@ -24,13 +25,13 @@ function paramTable(fields: Field[]): string {
 
 /** Fields that many commands have, word for word, are explained once. */
 function recurringFields(specs: CommandSpec[], part: "params" | "result"): Map<string, Field> {
-  const uses = new Map<string, Field[]>();
-  for (const field of specs.flatMap((spec) => spec[part])) {
-    const ownTimeout = field.name === "timeout" && !field.common;
-    if (field.description && !ownTimeout) uses.set(keyOf(field), [...(uses.get(keyOf(field)) ?? []), field]);
-  }
+  const described = specs
+    .flatMap((spec) => spec[part])
+    .filter(({ name, common, description }) => description && (name !== "timeout" || common));
   return new Map(
-    [...uses].filter(([, same]) => same.length >= 8).map(([key, [field]]) => [key, field as Field]),
+    [...groupBy(described, keyOf)]
+      .filter(([, same]) => same.length >= 8)
+      .map(([key, [field]]) => [key, field as Field]),
   );
 }
 

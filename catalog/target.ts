@@ -15,3 +15,13 @@ export function targetOf(word: string, port: PortName): Record<string, string> {
   if (word.startsWith("css=")) return { selector: word.slice("css=".length) };
   return plainSelector.test(word) || tagSelector.test(word) ? { selector: word } : { name: word };
 }
+
+/** The positionals that `wordCount` words go to. With too few words, an optional target goes without. */
+export function slotsFor(
+  { positional, needsTarget }: { positional: string[]; needsTarget?: boolean },
+  wordCount: number,
+  isRequired: (slot: string) => boolean | undefined,
+): string[] {
+  const hasTarget = needsTarget || wordCount > positional.filter(isRequired).length;
+  return positional.filter((slot) => slot !== "target" || hasTarget);
+}

@@ -1,5 +1,5 @@
 import { fieldNamed, looseName, targetNames, type CommandSpec, type Field } from "../catalog/spec.ts";
-import { targetOf } from "../catalog/target.ts";
+import { slotsFor, targetOf } from "../catalog/target.ts";
 import { AtlError } from "../core/errors.ts";
 import { suggest } from "./catalog.ts";
 import { formatByName, pictureField } from "./pictures.ts";
@@ -63,13 +63,16 @@ async function sortWords(
   return { given, loose };
 }
 
-/** Gives words to the positionals that no flag has filled. With too few words, an optional target goes without. */
+/** Gives words to the positionals that no flag has filled. */
 function positionalParams(spec: CommandSpec, words: string[], flagged: object): Record<string, unknown> {
   const filled = (slot: string): boolean =>
     (slot === "target" ? targetNames : [slot]).some((name) => name in flagged);
   const open = spec.positional.filter((slot) => !filled(slot));
-  const needed = open.filter((slot) => fieldNamed(spec, slot)?.required).length;
-  const slots = spec.needsTarget || words.length > needed ? open : open.filter((slot) => slot !== "target");
+  const slots = slotsFor(
+    { ...spec, positional: open },
+    words.length,
+    (slot) => fieldNamed(spec, slot)?.required,
+  );
   const rest = [...words];
   const params: Record<string, unknown> = {};
   for (const slot of slots) {

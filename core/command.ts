@@ -21,6 +21,8 @@ export interface CallContext<P extends Port = Port> {
   targets: TargetSummary[];
   /** Keeps a parameter out of the call's event. */
   hide(param: string): void;
+  /** Says which screen the reply is about, for the hiding of passwords. */
+  concerns(screenId: string): void;
   /** Runs another command for the same caller, within this deadline. It takes its own turn in the queue. */
   call: (on: PortName, method: string, params: Record<string, unknown>) => Promise<Envelope>;
 }
@@ -95,6 +97,7 @@ export function commandsFor<P extends Port>() {
       ...definition,
       async run(context, params) {
         const screen = (await context.port.screen(context.address, context.deadline)) as ScreenOf<P>;
+        context.concerns(screen.id);
         const run = (): Promise<z.input<Result>> => {
           if (!definition.readOnly) context.hub.locks.check(screen.id, context.agent);
           return definition.run({ ...context, screen }, params);

@@ -95,6 +95,7 @@ export class Dispatcher {
     );
     const targets: TargetSummary[] = [];
     const hidden: string[] = [];
+    let screenId: string | undefined;
     const context: CallContext = {
       port,
       hub,
@@ -105,6 +106,7 @@ export class Dispatcher {
       files: caller.files,
       targets,
       hide: (param) => hidden.push(param),
+      concerns: (concerned) => (screenId = concerned),
       call: (stepOn, stepMethod, stepParams) =>
         this.run(
           stepOn,
@@ -116,16 +118,16 @@ export class Dispatcher {
     const work = (): Promise<Record<string, unknown>> =>
       within(deadline, caller.signal, () => command.run(context, params));
     const envelope = await (command.urgent ? work() : hub.stop.guard(deadline, stopsBefore, work)).then(
-      (result): Envelope => ({ id, success: true, result: hub.passwords.hideInReply(result) }),
+      (result): Envelope => ({ id, success: true, result: hub.passwords.hideInReply(result, screenId) }),
       (error): Envelope => ({
-        ...hub.passwords.hideInReply(failureOf(id, error)),
+        ...hub.passwords.hideInReply(failureOf(id, error), screenId),
         ...(deadline.mayHaveActed && { mayHaveActed: true }),
       }),
     );
     deadline.release();
 
     if (hub.events.subscribers > 0) {
-      hub.events.emit("command", {
+      const event = {
         port: on,
         method,
         params: publicParams(command, given, targets, hidden),
@@ -135,7 +137,8 @@ export class Dispatcher {
         success: envelope.success,
         ...(!envelope.success && { code: envelope.code, error: envelope.error }),
         durationMs: Math.round((performance.now() - startedAt) * 10) / 10,
-      });
+      };
+      hub.events.emit("command", event, screenId);
     }
     return envelope;
   }

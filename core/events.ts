@@ -63,9 +63,10 @@ export class Events {
     return this.#listeners.size;
   }
 
-  emit<Type extends keyof EventData>(type: Type, data: EventData[Type]): void {
+  /** `screenId` is the screen that it is about, where `data` names no tab. */
+  emit<Type extends keyof EventData>(type: Type, data: EventData[Type], screenId?: string): void {
     if (this.subscribers === 0) return;
-    const shown: object = this.passwords.hideEchoes(data);
+    const shown: object = this.passwords.hideEchoes(data, "tabId" in data ? data.tabId : screenId);
     const event = { ...shown, type, time: new Date().toISOString() } as AtlEvent;
     for (const listener of this.#listeners) listener(event);
   }

@@ -1,4 +1,4 @@
-import { hide, spellingsOf } from "../core/passwords.ts";
+import { hide, spellingsOf } from "../core/secret-text.ts";
 import { withoutUrlPasswords } from "../core/urls.ts";
 
 /** Reports are passed around, so unlike a reply they hide even a secret that is an ordinary word. */

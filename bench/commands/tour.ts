@@ -1,4 +1,4 @@
-import { spreadOf, type Figure } from "../measure.ts";
+import { reasonOf, spreadOf, type Figure } from "../measure.ts";
 import type { Row } from "../table.ts";
 import type { Interface } from "./interfaces.ts";
 import { times, type TrialFor } from "./stage.ts";
@@ -27,7 +27,7 @@ export async function tour(
         if (turn > 0) cell.ms.push(performance.now() - startedAt);
         await cell.trial!.check(reply, turn);
       } catch (error) {
-        cell.failed = (error as Error).message.replace(/\s+/g, " ").slice(0, 300);
+        cell.failed = reasonOf(error);
       }
     }
   }

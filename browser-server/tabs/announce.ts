@@ -5,10 +5,12 @@ export function summaryOf({ id, url, title, session }: Tab): { tabId: string; ur
   return { tabId: id, url: session.hub.passwords.hideInUrl(url), title };
 }
 
-/** Puts what happens in a tab on the event stream. */
+/** Puts what happens in a tab on the event stream, and tells the passwords when their page has gone. */
 export function announce(tab: Tab): void {
   const { events, passwords } = tab.session.hub;
   tab.on("document", () => events.emit("navigation", { ...summaryOf(tab), title: "" }));
+  tab.on("document", () => passwords.pageLeft(tab.id));
+  tab.on("closed", () => passwords.screenClosed(tab.id));
   tab.on("moved", () => events.emit("navigation", summaryOf(tab)));
   tab.on("loaded", () => {
     if (events.subscribers === 0) return;

@@ -103,7 +103,10 @@ export const captureForVision = defineCommand({
     const pdf = await (
       await loading
     ).visionPdf(
-      { ...hub.passwords.hideEchoes({ title, place: url ?? bundleId ?? "", runs, marks }), picture },
+      {
+        ...hub.passwords.hideEchoes({ title, place: url ?? bundleId ?? "", runs, marks }, screen.id),
+        picture,
+      },
       deadline,
     );
     const summary = { url, bundleId, title, elements: marks.map(describeMark) };

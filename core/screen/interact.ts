@@ -2,8 +2,10 @@ import { z } from "zod";
 import type { ActionContext } from "../command.ts";
 import { actionable, type Located } from "./locate.ts";
 import type { RefNode } from "./model.ts";
+import { outlineOf } from "./outline.ts";
 import type { Reached, TapOptions } from "./screen.ts";
 import type { Target } from "./target.ts";
+import { fold } from "./text.ts";
 import { verifyText } from "./verify.ts";
 
 /** What an action on a target reports. */
@@ -48,6 +50,13 @@ export function takesValue(node: RefNode): boolean {
   );
 }
 
+/** Call before text goes into a secure field. */
+export function rememberPassword({ hub, screen, deadline }: ActionContext, text: string): Promise<void> {
+  return hub.passwords.add(text, screen.id, async () =>
+    outlineOf(await screen.read({ scope: "page", mentioning: fold(text) }, deadline)),
+  );
+}
+
 export interface Typing {
   text: string;
   replace: boolean;
@@ -62,7 +71,7 @@ export async function enterText(
 ): Promise<z.output<typeof verifiedResult>> {
   const { screen, deadline, inputOptions } = context;
   const field = await actionable(context, target, { suits: takesValue, writes: true });
-  if (field.secure) context.hub.passwords.add(text);
+  if (field.secure) await rememberPassword(context, text);
   let expected = replace ? text : (field.value ?? "") + text;
   await context.act(async () => {
     expected = (await screen.enter(field, { ...inputOptions, text, replace }, deadline)) ?? expected;

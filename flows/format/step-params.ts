@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { targetOf } from "../../catalog/target.ts";
+import { slotsFor, targetOf } from "../../catalog/target.ts";
 import type { PortName } from "../../core/envelope.ts";
 import { parseStrictly } from "../../core/params.ts";
 import { perOwner } from "../../core/per-owner.ts";
@@ -36,9 +36,7 @@ export function namedParams(
     );
   }
   const items = value.kind === "list" ? value.items : [value];
-  const leavesOutTarget =
-    !needsTarget && items.length <= positional.filter((name) => isRequired(schema, name)).length;
-  const names = positional.filter((name) => name !== "target" || !leavesOutTarget);
+  const names = slotsFor({ positional, needsTarget }, items.length, (name) => isRequired(schema, name));
   if (items.length > names.length) {
     const takes = names.length > 0 ? `only ${names.join(", ")}` : "nothing";
     const all = Object.keys(schema.shape).join(", ");

@@ -1,10 +1,15 @@
+import { timingSafeEqual } from "node:crypto";
 import { mkdir, readFile, stat, symlink, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { pathToFileURL } from "node:url";
+import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from "vitest";
+import { requireKey, requireToken } from "../../core/http/guard.ts";
 import { limits } from "../../core/limits.ts";
 import { portAt, startAtl, type TestAtl } from "../support/atl.ts";
 import { useBrowser } from "../support/browser.ts";
 import { rawRequest } from "../support/raw-http.ts";
+
+vi.mock("node:crypto", { spy: true });
 
 const web = useBrowser();
 const post = (body: string | Buffer, headers = {}) =>
@@ -117,9 +122,26 @@ describe("web pages", () => {
   });
 });
 
+test("--allow-scheme opens only the schemes that it names, and --approve-scripts holds every script", async () => {
+  const atl = await startAtl({ args: ["--allow-scheme", "file", "--approve-scripts"] });
+  onTestFinished(() => atl.stop());
+  const path = join(atl.home, "page.html");
+  await writeFile(path, "<h1>Local words</h1>");
+  expect((await atl.browser.ok("goto", { url: pathToFileURL(path).href })).outline).toContain("Local words");
+  expect((await atl.browser.send("goto", { url: "javascript:1" })).code).toBe("forbidden");
+
+  const script = atl.browser.send("evaluate", { script: "document.title = 'Ran'" });
+  await expect.poll(() => atl.browser.ok("tasks")).toMatchObject({ tasks: [{ kind: "approval" }] });
+  expect(await atl.browser.ok("getTitle")).toEqual({ title: "" });
+  await atl.browser.ok("emergencyStop");
+  expect((await script).code).toBe("stopped");
+});
+
 describe("files", () => {
   test.each(["../out", "a/b", "..", "a\\b"])("the name %s cannot leave its folder", async (name) => {
     expect((await web.send("captureForVision", { savePath: web.atl.home, name })).code).toBe("bad_request");
+    for (const method of ["saveState", "loadState", "clearState", "createSession"])
+      expect((await web.send(method, { name })).code, method).toBe("bad_request");
   });
 
   test("a write follows a linked folder, but not a linked file", async () => {
@@ -131,6 +153,10 @@ describe("files", () => {
     expect((await web.send("captureForVision", { savePath: join(home, "linked"), name: "trap" })).code).toBe(
       "forbidden",
     );
+    for (const method of ["har", "saveState"])
+      expect((await web.send(method, { path: join(home, "real", "trap.pdf") })).code, method).toBe(
+        "forbidden",
+      );
     expect(await readFile(join(home, "precious"), "utf8")).toBe("kept");
     await web.ok("captureForVision", { savePath: join(home, "linked"), name: "fine" });
     expect((await readFile(join(home, "real", "fine.pdf"), "latin1")).slice(0, 5)).toBe("%PDF-");
@@ -168,6 +194,23 @@ describe("off loopback", () => {
     });
   });
 
+  test("every route but /ping wants the token", async () => {
+    for (const { url } of [atl.browser, atl.native]) {
+      const routes = [["/ping"], ["/status"], ["/events"], ["/openapi.json"], ["/command", "{}"]];
+      const replies = await Promise.all(routes.map(([route, body]) => rawRequest(url + route, { body })));
+      expect(replies.map(({ status }) => status)).toEqual([200, 401, 401, 401, 401]);
+    }
+  });
+
+  test("the token and the key are compared in constant time, whatever the length of a guess", () => {
+    for (const guess of ["", token.slice(1), `${token.slice(1)}!`]) {
+      vi.mocked(timingSafeEqual).mockClear();
+      expect(() => requireToken({ authorization: `Bearer ${guess}` }, token)).toThrow("missing or wrong");
+      expect(() => requireKey({ "x-atl-key": guess }, token)).toThrow("local user");
+      expect(timingSafeEqual).toHaveBeenCalledTimes(2);
+    }
+  });
+
   test("files are confined to one folder", async () => {
     const remote = portAt(atl.browser.url, { authorization: `Bearer ${token}` });
     await remote.ok("captureForVision", { savePath: "shots" });
@@ -176,6 +219,16 @@ describe("off loopback", () => {
     for (const savePath of [atl.home, "..", "way-out"]) {
       expect((await remote.send("captureForVision", { savePath })).code).toBe("forbidden");
     }
+  });
+
+  test("no command reads or writes a file outside that folder", async () => {
+    const remote = portAt(atl.browser.url, { authorization: `Bearer ${token}` });
+    const path = join(atl.home, "outside.json");
+    await writeFile(path, '{"cookies":[]}');
+    await remote.ok("goto", { url: web.site.page("<input type=file>") });
+    for (const method of ["loadState", "importCookies", "paste", "saveState", "har"])
+      expect((await remote.send(method, { path })).code, method).toBe("forbidden");
+    expect((await remote.send("upload", { paths: [path] })).code).toBe("forbidden");
   });
 });
 

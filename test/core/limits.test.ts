@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import { readFile, truncate, writeFile } from "node:fs/promises";
-import { get } from "node:http";
+import { get, request } from "node:http";
 import { join } from "node:path";
 import { afterEach, expect, test } from "vitest";
 import { limits } from "../../core/limits.ts";
@@ -28,6 +28,15 @@ test.each([
   ["keys", JSON.stringify(keys(limits.jsonKeys + 1))],
 ])("bloated body %# is refused before it is parsed: %s", async (word, body) => {
   expect(await post(body)).toMatchObject({ code: "bad_request", error: expect.stringContaining(word) });
+});
+
+test("a body that does not say how long it is stops at the limit", async () => {
+  const sending = request(`${web.atl.browser.url}/command`, { method: "POST", agent: false });
+  // It is never ended, so only the limit can bring a reply.
+  sending.write(Buffer.alloc(limits.bodyBytes + 1, " "));
+  const [{ statusCode }] = await once(sending, "response");
+  sending.on("error", () => {}).destroy();
+  expect(statusCode).toBe(413);
 });
 
 /** As many of these as a body may hold. */

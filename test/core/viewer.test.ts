@@ -99,3 +99,23 @@ test("it is closed to anyone without the key", async () => {
   await stranger.goto(link.origin);
   expect(await stranger.getByRole("alert").innerText()).toContain("atl view");
 });
+
+test("a site in the user's browser can neither drive nor read ATL, nor the viewer", async () => {
+  const visitor = await browser.newPage();
+  await visitor.goto(web.site.page("<form method=post enctype=text/plain><input></form>"));
+  const command = `${web.atl.browser.url}/command`;
+  const stop = JSON.stringify('{"method":"emergencyStop"}');
+  for (const [url, script] of [
+    [command, `fetch(url, { method: "POST", mode: "no-cors", body: ${stop} })`],
+    [`${link.origin}/api/browser`, `fetch(url, { method: "POST", mode: "no-cors", body: ${stop} })`],
+    [`${web.atl.browser.url}/events`, `fetch(url, { mode: "no-cors" })`],
+    [command, `Object.assign(document.forms[0], { action: url }).submit()`],
+  ]) {
+    const [response] = await Promise.all([
+      visitor.waitForResponse(url!),
+      visitor.evaluate(`{ const url = "${url}"; void ${script} }`),
+    ]);
+    expect(response.status(), script).toBe(403);
+  }
+  expect((await web.ok("getTitle")).title).toBe("Shop");
+});

@@ -88,20 +88,19 @@ test("a killed network process, which held the cookies, is reported", async () =
 });
 
 describe("an endless script", () => {
-  test("delays no other tab, and its own tab is restarted", async () => {
-    await open(button);
+  test("fails at the deadline, and its tab is restarted", async () => {
     const { tabId } = await ok("openTab", { url: browser.site.page("<h1>Spinner</h1>"), focus: false });
     const { reply } = await midCommand("{ for (;;); }", { tabId, timeout: 3.5 });
-    const first = await Promise.race([reply, ok("click", { name: "Go" })]);
-    expect(first.changes).toContain("Clicked");
     expect(await reply).toMatchObject({ code: "page_hung" });
     expect((await ok("observe", { tabId })).outline).toContain("Spinner");
     await ok("closeTab", { tabId });
   });
 
-  test("does not keep its tab from closing", async () => {
-    const { tabId } = await ok("openTab", { url: browser.site.page("<h1>Spinner</h1>") });
-    const { reply } = await midCommand("{ for (;;); }");
+  test("delays no other tab, and does not keep its own from closing", async () => {
+    await open(button);
+    const { tabId } = await ok("openTab", { url: browser.site.page("<h1>Spinner</h1>"), focus: false });
+    const { reply } = await midCommand("{ for (;;); }", { tabId });
+    expect((await ok("click", { name: "Go" })).changes).toContain("Clicked");
     await ok("closeTab", { tabId });
     expect(await reply).toMatchObject({
       success: true,

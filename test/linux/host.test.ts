@@ -117,6 +117,7 @@ describe("input", () => {
     await open(`<style>body { margin: 0 } p { margin: 0; height: 20px } button { width: 100%; height: 80px }</style>
       <p title="${"A long explanation. ".repeat(9)}">Help</p>${counter}`);
     await ok("hover", { name: "Help" });
+    // The wait is the stimulus: GTK shows a tooltip once the pointer has rested for 500 ms, and none must come.
     await value("new Promise((resolve) => setTimeout(resolve, 800))");
     await ok("click", { name: "Count" });
     expect(await value("clicks")).toEqual([1]);

@@ -1,12 +1,11 @@
-import { once } from "node:events";
 import { existsSync, readdirSync } from "node:fs";
 import { readFile } from "node:fs/promises";
-import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
+import type { IncomingMessage, ServerResponse } from "node:http";
 import { createRequire } from "node:module";
-import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import mime from "mime";
+import { head, startSite } from "./site.ts";
 
 const packages = fileURLToPath(new URL("../../node_modules/.cache/real-pages/node_modules", import.meta.url));
 const pythonDocs =
@@ -14,8 +13,6 @@ const pythonDocs =
     .filter((name) => /^python3\.\d+$/.test(name))
     .map((name) => `/usr/share/doc/${name}/html`)
     .find(existsSync) ?? "";
-
-const head = '<!doctype html><meta charset="utf-8"><meta name="viewport" content="width=device-width">';
 
 /** Quill and Shoelace ship no page, so each gets a small one. */
 const ownPages: Record<string, string> = {
@@ -95,10 +92,8 @@ export async function startRealPages() {
     }
   }
 
-  const server = createServer((request, response) => void answer(request, response));
-  await once(server.listen(0, "127.0.0.1"), "listening");
-  const origin = `http://127.0.0.1:${(server.address() as AddressInfo).port}`;
-
+  const site = await startSite((request, response) => void answer(request, response));
+  const { origin } = site;
   return {
     origin,
     urls: {
@@ -113,10 +108,7 @@ export async function startRealPages() {
     },
     /** The docs page with its body ten times over. */
     tenfoldDocs: `${origin}/python/library/stdtypes-tenfold.html`,
-    async stop() {
-      server.closeAllConnections();
-      await once(server.close(), "close");
-    },
+    stop: () => site.stop(),
   };
 }
 

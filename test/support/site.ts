@@ -2,15 +2,18 @@ import { once } from "node:events";
 import { createServer, type RequestListener } from "node:http";
 import type { AddressInfo } from "node:net";
 
-const head = '<!doctype html><meta charset="utf-8"><meta name="viewport" content="width=device-width">';
+export const head =
+  '<!doctype html><meta charset="utf-8"><meta name="viewport" content="width=device-width">';
 
-/** A web site on loopback whose pages the tests add as they go. */
-export async function startSite() {
+const noSuchPage: RequestListener = (_request, response) =>
+  response.writeHead(404, { "content-type": "text/plain" }).end("No such page");
+
+/** A web site on loopback whose pages the tests add as they go. `otherwise` answers for all other paths. */
+export async function startSite(otherwise = noSuchPage) {
   const routes = new Map<string, RequestListener>();
   const server = createServer((request, response) => {
     const route = routes.get(new URL(request.url!, "http://site").pathname);
-    if (route) route(request, response);
-    else response.writeHead(404, { "content-type": "text/plain" }).end("No such page");
+    (route ?? otherwise)(request, response);
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
   const { port } = server.address() as AddressInfo;

@@ -5,7 +5,7 @@ import { isApiCall, type Exchange } from "../../devtools/network-log.ts";
 import { urlFilter } from "../../devtools/url-pattern.ts";
 import { hasFailed } from "../../devtools/views.ts";
 import { defineCommand } from "../define.ts";
-import { redactorFor } from "./reading.ts";
+import { redactorFor, urlFilterParam } from "./reading.ts";
 
 const idSegment = /(?<=\/)(?:\d+|[\da-f-]{16,}|(?=[^/]*\d)[\w-]{24,})(?=\/|$)/gi;
 
@@ -23,7 +23,7 @@ function busiestFirst(calls: Call[], keyOf: (call: Call) => string): [string, Ca
 export const apis = defineCommand({
   summary: "Sum up the API endpoints and the domains that the tab has called.",
   params: z.object({
-    url: z.string().max(2000).optional().describe("Only URLs that contain this text, or match this glob."),
+    url: urlFilterParam,
     limit: z.number().int().min(1).default(100).describe("The most endpoints and domains, busiest first."),
   }),
   result: z.object({

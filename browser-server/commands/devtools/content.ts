@@ -1,102 +1,23 @@
 import { z } from "zod";
-import type { CallContext } from "../../../core/command.ts";
-import type { Deadline } from "../../../core/deadline.ts";
-import { AtlError, hasCode, ignoring } from "../../../core/errors.ts";
-import { perOwner } from "../../../core/per-owner.ts";
+import { AtlError } from "../../../core/errors.ts";
 import { locate } from "../../../core/screen/locate.ts";
-import { pagingParams, partOf } from "../../../core/screen/paging.ts";
+import { pagingParams } from "../../../core/screen/paging.ts";
 import { optionalTarget, targetParams } from "../../../core/screen/target.ts";
 import { shorten } from "../../../core/screen/text.ts";
-import { openableUrl, withoutUrlPasswords } from "../../../core/urls.ts";
+import { openableUrl } from "../../../core/urls.ts";
+import { inBackground } from "../../content/background.ts";
 import { pageText } from "../../content/page-text.ts";
+import { inParts, part } from "../../content/parts.ts";
 import { callReader } from "../../content/reader.ts";
-import type { BrowserPort } from "../../port.ts";
-import type { WebScreen } from "../../screen/web-screen.ts";
-import type { Session } from "../../tabs/session.ts";
-import type { Tab } from "../../tabs/tab.ts";
+import { steadily } from "../../content/steadily.ts";
 import { defineCommand, definePortCommand } from "../define.ts";
 
-const defaultChars = 16_000;
 const maxEmptySearchChars = 500;
-const maxDialogs = 10;
-const maxAttempts = 10;
 const helperTabOnIos = { ios: "Safari shows the page in a helper tab while it is read." };
 
 const readingParams = pagingParams.extend({
   format: z.enum(["markdown", "text", "html"]).default("markdown").describe("The form of the content."),
 });
-
-const part = z.object({
-  content: z.string(),
-  cursor: z.string().optional().describe("Set when there is more; repeat the call with it."),
-  remaining: z.number().optional().describe("How many characters follow."),
-});
-
-interface Reading<Facts = object> {
-  text: string;
-  /** What goes along with each part. */
-  facts: Facts;
-}
-
-/** The text that is being read in parts, so that each part does not cost the whole page again. */
-const unfinished = perOwner<Session, { subject?: string; reading?: Reading }>(() => ({}));
-
-async function inParts<Facts extends object>(
-  session: Session,
-  subject: unknown[],
-  { maxChars = defaultChars, cursor }: z.output<typeof pagingParams>,
-  read: () => Promise<Reading<Facts>>,
-): Promise<z.input<typeof part> & Facts> {
-  const kept = unfinished(session);
-  const key = JSON.stringify(subject);
-  const earlier = cursor !== undefined && kept.subject === key ? kept.reading : undefined;
-  const reading = (earlier as Reading<Facts> | undefined) ?? (await read());
-  const { text, ...more } = partOf(reading.text, maxChars, cursor);
-  Object.assign(kept, { subject: key, reading: more.cursor === undefined ? undefined : reading });
-  return { ...reading.facts, content: text, ...(more.cursor && more) };
-}
-
-/** Reads again if the page navigates or redraws the element in the middle. */
-async function steadily<T>(tab: Tab, deadline: Deadline, read: () => Promise<T>): Promise<T> {
-  for (let attempt = 1; ; attempt++) {
-    try {
-      return await read();
-    } catch (error) {
-      if (!hasCode(error, "stale_ref") || attempt === maxAttempts) throw error;
-      await tab.settled(deadline);
-    }
-  }
-}
-
-/** Loads a URL in a tab that no caller sees, and lets its scripts finish drawing it. */
-function inBackground<T>(
-  { port, deadline }: CallContext<BrowserPort>,
-  session: Session,
-  url: URL,
-  read: (screen: WebScreen) => Promise<T>,
-): Promise<T> {
-  async function load(tab: Tab): Promise<T> {
-    const screen = port.screenOf(tab);
-    await screen.perform(() => tab.navigate(url, deadline), deadline);
-    if (tab.activity.downloads > 0) {
-      const download = tab.activity.lastDownload?.path;
-      throw new AtlError("unsupported", "The URL is a download, not a page.", "Read the file.", { download });
-    }
-    for (let dialogs = 0; ; dialogs++) {
-      try {
-        await tab.settled(deadline);
-        return await steadily(tab, deadline, () => read(screen));
-      } catch (error) {
-        if (!hasCode(error, "dialog_open")) throw error;
-        if (dialogs === maxDialogs)
-          throw new AtlError("unreadable_screen", "The page keeps opening dialogs.", "Open it with `goto`.");
-        // Nobody else could answer a dialog in this tab.
-        await screen.answerDialog({ accept: false }, deadline).catch(ignoring("not_found"));
-      }
-    }
-  }
-  return session.withHelperTab(deadline, load);
-}
 
 export const content = defineCommand({
   summary: "Read the page, or one element, as Markdown, text or HTML.",
@@ -137,7 +58,7 @@ export const readURL = definePortCommand({
         const title = String(await tab.evaluate("document.title", deadline));
         return {
           text,
-          facts: { url: withoutUrlPasswords(tab.url), title, status: tab.navigation.status ?? null },
+          facts: { url: hub.passwords.hideInUrl(tab.url), title, status: tab.navigation.status ?? null },
         };
       }),
     );

@@ -8,7 +8,7 @@ import type { Body } from "../../devtools/protocol.ts";
 import { urlFilter } from "../../devtools/url-pattern.ts";
 import { exchangeSchema, hasFailed, redactedBody, viewOf } from "../../devtools/views.ts";
 import { defineCommand } from "../define.ts";
-import { logParams, logResult, readLog, redactorFor, redactParam } from "./reading.ts";
+import { logParams, logResult, readLog, redactorFor, redactParam, urlFilterParam } from "./reading.ts";
 
 const defaultBodyChars = 20_000;
 const maxHarBodyBytes = 32 * 1024 * 1024;
@@ -16,7 +16,7 @@ const maxHarBodyBytes = 32 * 1024 * 1024;
 const types = "api document fetch xhr script stylesheet image font websocket eventsource beacon ping other";
 
 const filterParams = z.object({
-  url: z.string().max(2000).optional().describe("Only URLs that contain this text, or match this glob."),
+  url: urlFilterParam,
   method: z.string().optional().describe("Only this HTTP method."),
   type: z.enum(types.split(" ")).optional().describe("Only this kind; `api` is `fetch` and `xhr`."),
   status: z
@@ -72,9 +72,7 @@ export const responseBody = defineCommand({
   summary: "Read one request's response body, with the headers of both.",
   params: pagingParams.extend({
     id: z.number().int().optional().describe("The request's id in `network`."),
-    url: filterParams.shape.url.describe(
-      "In place of `id`: the newest request that matches this text or glob.",
-    ),
+    url: urlFilterParam.describe("In place of `id`: the newest request that matches this text or glob."),
     redact: redactParam,
   }),
   result: exchangeSchema.extend({

@@ -9,6 +9,12 @@ export function redactorFor(hub: Hub, redact: boolean): Redactor {
   return redact ? redactor(hub.passwords) : noRedaction;
 }
 
+export const urlFilterParam = z
+  .string()
+  .max(2000)
+  .optional()
+  .describe("Only URLs that contain this text, or match this glob.");
+
 export const logParams = z.object({
   limit: z.number().int().min(1).max(1000).default(50).describe("The most entries, counted from the newest."),
   after: z.number().int().min(0).default(0).describe("Only entries with a greater id."),

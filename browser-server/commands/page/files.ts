@@ -3,7 +3,7 @@ import { z } from "zod";
 import { AtlError, ignoring } from "../../../core/errors.ts";
 import type { Files } from "../../../core/files.ts";
 import { limits } from "../../../core/limits.ts";
-import { resultFor, takesValue, verifiedResult } from "../../../core/screen/interact.ts";
+import { rememberPassword, resultFor, takesValue, verifiedResult } from "../../../core/screen/interact.ts";
 import { actionable, locate, notActionable } from "../../../core/screen/locate.ts";
 import { optionalTarget, targetParams } from "../../../core/screen/target.ts";
 import { fold, shorten } from "../../../core/screen/text.ts";
@@ -71,7 +71,7 @@ export const paste = defineAction({
   example: { text: "hello" },
   secret: ["text"],
   async run(context, { text = "", path: file, ...params }) {
-    const { screen, deadline, hub } = context;
+    const { screen, deadline } = context;
     if (!text && !file)
       throw new AtlError("bad_request", "paste needs `text` or `path`.", "Give one of them.");
     const files = await readFiles(context.files, file ? [file] : []);
@@ -79,7 +79,7 @@ export const paste = defineAction({
     const node = target
       ? await actionable(context, target, { suits: takesValue, writes: true })
       : await screen.focused(deadline);
-    if (node?.secure) hub.passwords.add(text);
+    if (node?.secure) await rememberPassword(context, text);
     let handled = false;
     await context.act(async () => (handled = await screen.paste(node, text, files, deadline)));
 

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { focusTarget, resultFor, targetResult } from "../../../core/screen/interact.ts";
+import { focusTarget, rememberPassword, resultFor, targetResult } from "../../../core/screen/interact.ts";
 import { namedKeys, parseKeyStroke, type KeyStroke } from "../../../core/screen/keys.ts";
 import { inView } from "../../../core/screen/locate.ts";
 import { optionalTarget, requiredTarget, targetParams } from "../../../core/screen/target.ts";
@@ -55,7 +55,7 @@ export const keys = defineAction({
   example: { keys: ["hello", "Enter", "Meta+a"] },
   secret: ["keys"],
   async run(context, params) {
-    const { screen, deadline, inputOptions, hub } = context;
+    const { screen, deadline, inputOptions } = context;
     const steps = params.keys.map(strokesOf);
     const target = optionalTarget(params);
     const focused = target ? await focusTarget(context, target) : {};
@@ -65,7 +65,7 @@ export const keys = defineAction({
         const isText = strokes.every(({ key }) => key.length <= 2);
         if (isText && (await screen.focused(deadline))?.secure) {
           context.hide("keys");
-          hub.passwords.add(strokes.map(({ key }) => key).join(""));
+          await rememberPassword(context, strokes.map(({ key }) => key).join(""));
         }
         for (const stroke of strokes) {
           pressed++;

@@ -1,10 +1,9 @@
 import Turndown from "turndown";
 import type { ContentFormat } from "../reader-api.ts";
 import { Map } from "./borrowed.ts";
+import { block, oneLine } from "./spacing.ts";
 import { addTableRules } from "./tables.ts";
 
-const oneLine = (text: string): string => text.replace(/\s+/g, " ").trim();
-const block = (text: string): string => `\n\n${text}\n\n`;
 const destination = (url: string): string =>
   url.replace(/[()\s]/g, (mark) => (mark === "(" || mark === ")" ? `\\${mark}` : "%20"));
 

@@ -1,5 +1,6 @@
 import type Turndown from "turndown";
 import { listOf, Map } from "./borrowed.ts";
+import { block, oneLine } from "./spacing.ts";
 
 /** Spans are the page's to choose, and must not multiply the text without bound. */
 const maxSpan = 50;
@@ -28,7 +29,7 @@ export function addTableRules(service: Turndown): void {
   service.addRule("cell", {
     filter: ["td", "th", "caption"],
     replacement(content, cell) {
-      const text = content.replace(/\s+/g, " ").trim();
+      const text = oneLine(content);
       texts.set(cell, text.replaceAll("|", "\\|"));
       return `${text} `;
     },
@@ -38,11 +39,11 @@ export function addTableRules(service: Turndown): void {
     replacement(content, node) {
       const table = node as HTMLTableElement;
       const [header, ...body] = gridOf(table, texts);
-      if (!header) return `\n\n${content}\n\n`;
+      if (!header) return block(content);
       const length = body.reduce((most, line) => Math.max(most, line.length), header.length);
       const top = listOf({ length }, (_, index) => header[index] ?? "");
       const lines = [top, top.map(() => "---"), ...body].map((line) => `| ${line.join(" | ")} |`);
-      return `\n\n${table.caption ? `${texts.get(table.caption) ?? ""}\n\n` : ""}${lines.join("\n")}\n\n`;
+      return block(`${table.caption ? `${texts.get(table.caption) ?? ""}\n\n` : ""}${lines.join("\n")}`);
     },
   });
 }
