@@ -1,5 +1,6 @@
 import { AtlError } from "../../core/errors.ts";
 import { appearInOrder } from "../../core/screen/text.ts";
+import { withoutFragment } from "../../core/urls.ts";
 
 const maxAlternatives = 64;
 
@@ -39,7 +40,7 @@ function starTest(pattern: string): UrlTest {
 export function urlGlob(pattern: string): UrlTest {
   const tests = alternativesOf(pattern).map(starTest);
   return (url) => {
-    const whole = url.replace(/#.*/, "");
+    const whole = withoutFragment(url);
     const forms = [whole, whole.replace(/^\w+:\/\/[^/]*/, "")].flatMap((form) => [
       form,
       form.replace(/\?.*/, ""),

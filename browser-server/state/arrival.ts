@@ -1,3 +1,4 @@
+import { withoutFragment } from "../../core/urls.ts";
 import type { Tab } from "../tabs/tab.ts";
 
 const cameFromOwnSite = new WeakSet<Tab>();
@@ -14,7 +15,7 @@ export function followArrivals(tab: Tab): void {
   tab.onProtocol("Network.requestWillBeSent", ({ request: { url }, type, redirectResponse }) => {
     if (type !== "Document" || url !== tab.navigation.latest.url) return;
     const isFirstPage = tab.navigation.documents === 0 && tab.page.navigate !== undefined && !tab.page.opener;
-    const isReload = url.split("#")[0] === tab.url.split("#")[0];
+    const isReload = withoutFragment(url) === withoutFragment(tab.url);
     if (redirectResponse) coming &&= hostnameOf(url) === hostnameOf(redirectResponse.url);
     else
       coming = isReload ? cameFromOwnSite.has(tab) : isFirstPage || hostnameOf(url) === hostnameOf(tab.url);
