@@ -1,7 +1,7 @@
 import { overlap, type Dialog, type Reading, type ScreenNode } from "./model.ts";
 import { headerOf, labelOf, lineOf, outlined, outlineOf, positionOf, whereaboutsOf } from "./outline.ts";
 import { budgeted, screenBudget } from "./show.ts";
-import { shorten, tidy } from "./text.ts";
+import { counted, shorten, tidy } from "./text.ts";
 
 const listedLosses = 6;
 const maxLossLength = 70;
@@ -11,10 +11,10 @@ export function describeDialog({ type, text }: Dialog): string {
 }
 
 /** Controls are the same if their refs are; words, if they read the same. Repeats pair up in order. */
-function keyed(reading: Reading): Map<string, ScreenNode> {
+function keyed(nodes: ScreenNode[]): Map<string, ScreenNode> {
   const repeats = new Map<string, number>();
   return new Map(
-    outlined(reading).map((node) => {
+    nodes.map((node) => {
       const identity = node.kind === "control" && node.ref ? node.ref : lineOf(node);
       const repeat = repeats.get(identity) ?? 0;
       repeats.set(identity, repeat + 1);
@@ -64,8 +64,11 @@ export function describeChanges(before: Reading | undefined, after: Reading): st
   if (before === after) return "";
   if (before?.document !== after.document) return whole();
 
-  const was = keyed(before);
-  const is = keyed(after);
+  const outOfView = new Set(before.outOfView?.());
+  const shown = outlined(before);
+  const was = keyed(shown.filter((node) => !outOfView.has(node)));
+  const is = keyed(outlined(after));
+  const passed = shown.length - was.size;
   const lost = [...was].filter(([key, node]) => !is.has(key) && !scrolledAway(node, before, after));
   const news = [...is].flatMap(([key, node]) => {
     const earlier = was.get(key);
@@ -77,8 +80,8 @@ export function describeChanges(before: Reading | undefined, after: Reading): st
   });
   const nothingKept = is.size > 0 && ![...is.keys()].some((key) => was.has(key));
   if (
-    reordered(was, is, positionOf(before) !== positionOf(after)) ||
-    (nothingKept && was.size > listedLosses)
+    reordered(was, is, passed > 0 || positionOf(before) !== positionOf(after)) ||
+    (nothingKept && shown.length > listedLosses)
   )
     return whole();
 
@@ -86,6 +89,7 @@ export function describeChanges(before: Reading | undefined, after: Reading): st
   if (whereaboutsOf(before) !== whereaboutsOf(after)) lines.unshift(`now: ${headerOf(after)}`);
   else if (before.scroll?.y !== after.scroll?.y && positionOf(after))
     lines.unshift(`now: ${positionOf(after)}`);
+  else if (passed > 0) lines.unshift(`now: ${counted(passed, "line")} out of view`);
   lines.push(...after.gaps.filter((gap) => !before.gaps.includes(gap)).map((gap) => `! ${tidy(gap)}`));
   const changes = lines.join("\n");
   return changes.length > screenBudget ? whole() : changes;

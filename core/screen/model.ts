@@ -88,6 +88,8 @@ export interface Reading {
   scroll?: { x: number; y: number; height: number };
   /** In reading order: the tree, depth first. */
   nodes: ScreenNode[];
+  /** Those of `nodes` that have since scrolled out of view. For apps, which have no `scroll` to tell by. */
+  outOfView?(): ScreenNode[];
   beyond: Partial<Record<Side, Beyond>>;
   /** One sentence for each thing that could not be read, such as a frame or a tree cut for depth. */
   gaps: string[];

@@ -55,15 +55,18 @@ export function readingOf(
     refs.renumber();
     for (const item of listed) if (renumber(nodeOf(item, undefined))) refs.refOf(item);
   }
+  const nodes = listed.map((item) =>
+    nodeOf(item, everyRef || item.description.kind === "control" ? refs.refOf(item) : undefined),
+  );
+  const identities = listed.map((item) => refs.identityOf(item));
   const { width, height } = tree.layers.screen;
   return {
     document: `${bundleId ?? tree.appName} ${tree.screenName}`,
     title: tree.appName,
     bundleId,
     viewport: { width, height },
-    nodes: listed.map((item) =>
-      nodeOf(item, everyRef || item.description.kind === "control" ? refs.refOf(item) : undefined),
-    ),
+    nodes,
+    outOfView: () => nodes.filter((_, at) => identities[at]?.item?.side ?? identities[at]?.scrolledOff),
     beyond: scope === "page" ? {} : beyondOf(inside),
     gaps: gapsOf(tree),
   };

@@ -1,5 +1,5 @@
 import type { Deadline } from "../../core/deadline.ts";
-import { centreOf, type Box, type Point } from "../../core/screen/model.ts";
+import { centreOf, overlap, type Box, type Point } from "../../core/screen/model.ts";
 import type { Direction, ScrollRequest } from "../../core/screen/screen.ts";
 import type { Runner } from "../device.ts";
 import { isScrollBar, scrollerTypes } from "../tree/describe.ts";
@@ -163,14 +163,20 @@ export class Scrolling {
 
     // Headers stick and bars stay, so the middle one of the things that moved is taken.
     const shifts = before
-      .flatMap(({ identity, box }) => {
-        const now = refs.itemOf(identity)?.box;
-        return now ? [{ x: box.x - now.x, y: box.y - now.y }] : [];
-      })
+      .flatMap(({ identity: { item }, box }) =>
+        item ? [{ x: box.x - item.box.x, y: box.y - item.box.y }] : [],
+      )
       .sort((a, b) => a.y - b.y || a.x - b.x);
     const moved = shifts.filter(({ x, y }) => x !== 0 || y !== 0);
-    if (shifts.length > 0 || before.length === 0) return moved[moved.length >> 1] ?? { x: 0, y: 0 };
-    // Every row was replaced, so the finger's own travel is the best measure.
-    return { x: at(1).x - at(-1).x, y: at(1).y - at(-1).y };
+    // Where every row was replaced, the finger's own travel is the best measure.
+    const shift =
+      shifts.length === 0 && before.length > 0
+        ? { x: at(1).x - at(-1).x, y: at(1).y - at(-1).y }
+        : (moved[moved.length >> 1] ?? { x: 0, y: 0 });
+    for (const { identity, box } of before) {
+      identity.scrolledOff =
+        !identity.item && !overlap({ ...box, x: box.x - shift.x, y: box.y - shift.y }, area);
+    }
+    return shift;
   }
 }

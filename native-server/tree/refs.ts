@@ -6,18 +6,30 @@ import type { Tree } from "./tree.ts";
 /** One element over time. XCTest's trees have no ids, so it is known by its words and its place in them. */
 export interface Identity {
   key: string;
-  ref?: string;
+  ref: string | undefined;
+  /** Its item in the latest tree. */
+  item: Item | undefined;
+  /** A lazy list dropped it from the tree when ATL scrolled it out of view. */
+  scrolledOff: boolean;
 }
 
 interface Entry {
   item: Item;
   /** The app, and the screen or alert, that it belongs to. */
   scope: string;
-  identity?: Identity;
+  /** Its scope, and its own words. */
+  nameKey: string;
+  /** No other entry of its tree has this. */
+  key: string;
+  identity: Identity | undefined;
 }
 
 /** Past this many, the oldest refs are forgotten, and so become stale. */
 const maxRefs = 20_000;
+
+function newIdentity(key: string): Identity {
+  return { key, ref: undefined, item: undefined, scrolledOff: false };
+}
 
 function scopeOf({ element, description }: Item, { appName, screenName, layers }: Tree): string {
   if (layers.modal && isWithin(element, layers.modal)) return `${appName}\0\0${layers.modal.label}`;
@@ -25,9 +37,19 @@ function scopeOf({ element, description }: Item, { appName, screenName, layers }
   return inTabBar || description.exactOnly ? appName : `${appName}\0${screenName}`;
 }
 
-function nameKey({ item: { description, parent }, scope }: Entry): string {
-  const row = parent?.description.kind === "control" ? parent.description.name : "";
-  return `${scope}\0${description.role}\0${description.name}\0${description.identifier}\0${row}`;
+function entriesOf(tree: Tree): Entry[] {
+  const entries = tree.items.map((item): Entry => {
+    const { description, parent, context } = item;
+    const scope = scopeOf(item, tree);
+    const row = parent?.description.kind === "control" ? parent.description.name : "";
+    const nameKey = `${scope}\0${description.role}\0${description.name}\0${description.identifier}\0${row}`;
+    return { item, scope, nameKey, key: `${nameKey}\0${context}`, identity: undefined };
+  });
+  for (const twins of groupBy(entries, ({ key }) => key).values()) {
+    // When one of several identical things goes, nothing says which, so their number is in the key.
+    if (twins.length > 1) twins.forEach((twin, index) => (twin.key += `\0${index}/${twins.length}`));
+  }
+  return entries;
 }
 
 /** For a control whose label changes. A row is never known this way: lists give a deleted row's id to the next. */
@@ -42,65 +64,70 @@ function renamedKey({ item, scope }: Entry): string | undefined {
 export class Refs {
   readonly #numbered = new Map<string, Identity>();
   /** The latest tree's elements, and the earlier ones that have a ref. */
-  #known = new Map<string, Identity>();
+  readonly #known = new Map<string, Identity>();
   #entries: Entry[] = [];
   #identities = new Map<Item, Identity>();
-  #items = new Map<Identity, Item>();
   #next = 0;
 
   follow(tree: Tree): void {
-    const entries = tree.items.map((item): Entry => ({ item, scope: scopeOf(item, tree) }));
-    const keys = new Map<Entry, string>();
-    for (const [key, twins] of groupBy(entries, (entry) => `${nameKey(entry)}\0${entry.item.context}`)) {
-      // When one of several identical things goes, nothing says which, so their number is in the key.
-      twins.forEach((entry, index) =>
-        keys.set(entry, twins.length > 1 ? `${key}\0${index}/${twins.length}` : key),
-      );
-    }
-    for (const [entry, key] of keys) entry.identity = this.#known.get(key);
-    this.#matchLoosely(entries, nameKey);
+    const entries = entriesOf(tree);
+    for (const entry of entries) entry.identity = this.#known.get(entry.key);
+    this.#matchLoosely(entries, ({ nameKey }) => nameKey);
     this.#matchLoosely(entries, renamedKey);
 
-    this.#known = new Map();
+    const earlier = this.#identities;
+    for (const identity of earlier.values()) identity.item = undefined;
     this.#identities = new Map();
-    this.#items = new Map();
-    for (const [entry, key] of keys) {
-      const identity = (entry.identity ??= { key });
+    for (const entry of entries) {
+      const { item, key } = entry;
+      const identity = (entry.identity ??= newIdentity(key));
+      if (identity.key !== key) this.#known.delete(identity.key);
+      this.#known.set(key, identity);
       identity.key = key;
-      this.#identities.set(entry.item, identity);
-      this.#items.set(identity, entry.item);
+      identity.item = item;
+      identity.scrolledOff = false;
+      this.#identities.set(item, identity);
     }
-    for (const identity of this.#numbered.values()) this.#known.set(identity.key, identity);
-    for (const identity of this.#items.keys()) this.#known.set(identity.key, identity);
+    for (const identity of earlier.values()) this.#forgetIfUnused(identity);
     this.#entries = entries;
   }
 
-  /** Of an item of the latest tree. */
-  identityOf(item: Item): Identity | undefined {
-    return this.#identities.get(item);
+  /** An item of an earlier tree gets one that names nothing. */
+  identityOf(item: Item): Identity {
+    return this.#identities.get(item) ?? newIdentity("");
   }
 
   /** Gives a ref to an item of the latest tree, unless it has one. */
   refOf(item: Item): string {
-    const identity = this.identityOf(item) ?? { key: "" };
+    const identity = this.identityOf(item);
     if (identity.ref === undefined) {
       identity.ref = `e${this.#next++}`;
       this.#numbered.set(identity.ref, identity);
-      this.#numbered.delete(`e${this.#next - maxRefs - 1}`);
+      this.#withdraw(`e${this.#next - maxRefs - 1}`);
     }
     return identity.ref;
   }
 
   /** Its item in the latest tree. */
-  itemOf(which: string | Identity | undefined): Item | undefined {
-    const identity = typeof which === "string" ? this.#numbered.get(which) : which;
-    return identity && this.#items.get(identity);
+  itemOf(ref: string): Item | undefined {
+    return this.#numbered.get(ref)?.item;
   }
 
   renumber(): void {
-    for (const identity of [...this.#numbered.values(), ...this.#items.keys()]) identity.ref = undefined;
-    this.#numbered.clear();
+    for (const ref of this.#numbered.keys()) this.#withdraw(ref);
     this.#next = 0;
+  }
+
+  #withdraw(ref: string): void {
+    const identity = this.#numbered.get(ref);
+    if (!identity) return;
+    this.#numbered.delete(ref);
+    identity.ref = undefined;
+    this.#forgetIfUnused(identity);
+  }
+
+  #forgetIfUnused({ key, ref, item }: Identity): void {
+    if (!item && ref === undefined) this.#known.delete(key);
   }
 
   /** Pairs a new element with one that has just gone, where each is the only one with its key. */

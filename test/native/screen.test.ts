@@ -253,6 +253,31 @@ describe("names", () => {
   });
 });
 
+describe("changes", () => {
+  const lossesIn = (changes: string) => withoutRefs(changes).filter((line) => /^(?:-|now:) /.test(line));
+
+  test("counts the rows that scrolled away, and does not call them gone", async () => {
+    await open(settings);
+    const down = { direction: "down", distance: 200 };
+    expect(lossesIn((await ok("scroll", down)).changes)).toEqual(["now: 4 lines out of view"]);
+    await open("test.atl.controls");
+    await ok("click", { name: "Feed" });
+    expect(lossesIn((await ok("scroll", down)).changes)).toEqual(["now: 4 lines out of view"]);
+    expect(lossesIn((await ok("click", { name: "Story 60" })).changes)).toEqual([
+      expect.stringMatching(/^now: \d+ lines out of view$/),
+    ]);
+  });
+
+  test("names a row that went, among others that scrolled away", async () => {
+    let [offset, labels] = [0, ["Eggs", "Flour", "Milk", "Rice", "Salt"]];
+    const cells = () => labels.map((label, at) => ({ type: "Cell", label, rect: row(at - offset) }));
+    await show(() => [{ type: "Table", rect: rect(0, 100, 390, 600), children: cells() }]);
+    [offset, labels] = [2, labels.filter((label) => label !== "Rice")];
+    const { changes } = await ok("tap", { x: 5, y: 800 });
+    expect(withoutRefs(changes)).toEqual(["now: 2 lines out of view", "- cell Rice"]);
+  });
+});
+
 describe("refs", () => {
   test("follow a row that moved, and never pass to another", async () => {
     await open("test.atl.controls");
