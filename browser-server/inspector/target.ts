@@ -15,6 +15,10 @@ export class DocumentGone extends AtlError {
 /** The top document went away before it had begun on a script, so the script did not set that off. */
 export class GoneBeforeScript extends DocumentGone {}
 
+export function ignoringDeparture(error: unknown): undefined {
+  if (!(error instanceof DocumentGone)) throw error;
+}
+
 export interface Reply {
   id: number;
   result?: unknown;

@@ -1,12 +1,12 @@
 import { pixelRatio, visualViewport } from "./builtins.ts";
 import { choose } from "./act/choose.ts";
-import { enter, focus, needsTap } from "./act/entry.ts";
+import { enter, focus } from "./act/entry.ts";
 import { paste, upload } from "./act/files.ts";
 import { press } from "./act/keyboard.ts";
 import { viewAtRest } from "./act/keyboard-motion.ts";
 import { drag, hover, tap } from "./act/pointer.ts";
 import { reach, reachInFrame } from "./act/reach.ts";
-import { expectInput, receipt } from "./act/receipt.ts";
+import { expectInput, expectNothing, receipt } from "./act/receipt.ts";
 import { layRuler, removeRuler } from "./act/ruler.ts";
 import { scroll } from "./act/scroll.ts";
 import { pinch, swipe } from "./act/touch.ts";
@@ -41,6 +41,7 @@ export const api: PageApi = {
   reach,
   reachInFrame,
   expectInput,
+  expectNothing,
   receipt,
   tap,
   drag,
@@ -51,7 +52,6 @@ export const api: PageApi = {
   layRuler,
   removeRuler,
   viewAtRest,
-  needsTap,
   focus,
   enter,
   paste,

@@ -4,7 +4,7 @@
  */
 import type { ErrorCode } from "../../core/errors.ts";
 import type { KeyStroke } from "../../core/screen/keys.ts";
-import type { Box, Point, Reading, RefNode, TextRun } from "../../core/screen/model.ts";
+import type { Box, Point, Reached, Reading, RefNode, TextRun } from "../../core/screen/model.ts";
 
 /** Where a frame's viewport lies in its parent's. */
 export interface Placement extends Point {
@@ -117,10 +117,11 @@ export interface PageApi {
   introduce(token: string): void;
   frameToken(key: string): Promise<string | null>;
 
-  reach(key: string): Eventually<RefNode & { tap: Point }>;
+  reach(key: string): Eventually<Reached>;
   /** Brings a point of a child frame under a finger, and gives the frame's place then. */
-  reachInFrame(key: string, point: Point): FrameSlot;
+  reachInFrame(key: string, point: Point): Eventually<FrameSlot>;
   expectInput(sort: InputSort, key?: string): void;
+  expectNothing(): void;
   receipt(maxMs: number): Promise<Receipt>;
   layRuler(label: string, place: number): LaidRuler;
   removeRuler(): void;
@@ -132,8 +133,6 @@ export interface PageApi {
   /** False when the page did nothing with it. */
   pinch(centre: Point, scale: number, durationMs: number): Promise<boolean>;
   press(stroke: KeyStroke): void;
-  /** Whether a person would tap the element before typing into it. */
-  needsTap(key: string): boolean;
   focus(key: string): void;
   enter(key: string, text: string, replace: boolean): Eventually<string | null>;
   /** Whether the page handled the paste itself. */

@@ -12,6 +12,7 @@ import {
   type Reading,
   type RefNode,
   type TextRun,
+  type Reached,
 } from "../../core/screen/model.ts";
 import { labelOf } from "../../core/screen/outline.ts";
 import type {
@@ -20,7 +21,6 @@ import type {
   Gesture,
   InputOptions,
   Picture,
-  Reached,
   ReadOptions,
   Screen,
   ScrollRequest,
@@ -282,12 +282,8 @@ export class WebScreen implements Screen {
     deadline: Deadline,
   ): Promise<{ frame: PageFrame; key: string }> {
     const home = this.#refs.homeOf(node.ref);
-    if (
-      this.#input.isReal("tap", options) &&
-      (await about(node.ref, home.frame.call("needsTap", [home.key], deadline)))
-    ) {
+    if (node.needsTap && this.#input.isReal("tap", options))
       await this.tap(node.tap, { input: options.input, ref: node.ref }, deadline);
-    }
     return home;
   }
 }

@@ -1,6 +1,6 @@
 import type { Deadline } from "../../core/deadline.ts";
 import { AtlError } from "../../core/errors.ts";
-import { DocumentGone } from "../inspector/target.ts";
+import { ignoringDeparture } from "../inspector/target.ts";
 import { ArrivalWatch } from "./arrival-watch.ts";
 import { loadFailed, shownUrl } from "./failures.ts";
 import type { NavigationTracker } from "./navigation-tracker.ts";
@@ -42,10 +42,6 @@ interface Place {
 
 function withoutFragment(url: string): string {
   return url.replace(/#.*/s, "");
-}
-
-function ignoreDocumentGone(error: unknown): undefined {
-  if (!(error instanceof DocumentGone)) throw error;
 }
 
 /** Starts a tab's navigations, and waits for them. */
@@ -170,7 +166,7 @@ export class Navigator {
     if (to === "back" || to === "forward") return this.#travel(to, deadline);
     if (to === "reload") {
       this.tracker.restart(tab.url);
-      await tab.send("Page.reload", {}, deadline).catch(ignoreDocumentGone);
+      await tab.send("Page.reload", {}, deadline).catch(ignoringDeparture);
       return true;
     }
     const staysInDocument = to.href.includes("#") && withoutFragment(to.href) === withoutFragment(tab.url);
@@ -191,7 +187,7 @@ export class Navigator {
     this.tracker.reset();
     const begun = this.#watchForStart(deadline);
     const script = `${opener}(${href}); location.href === ${href}`;
-    const isThere = await tab.evaluate(script, deadline, { userGesture: true }).catch(ignoreDocumentGone);
+    const isThere = await tab.evaluate(script, deadline, { userGesture: true }).catch(ignoringDeparture);
     if (url.protocol === "javascript:" || (isThere === true && url.href.includes("#"))) return false;
     if (await begun()) return true;
     throw loadFailed(url.href, "the browser does not let a page open it");
@@ -212,7 +208,7 @@ export class Navigator {
     try {
       // The answer also shows that the listener is there before the browser moves.
       const script = tab.page.navigate ? "true" : `history.${way}(); history.length > 1`;
-      const asked = await tab.evaluate(script, deadline).catch(ignoreDocumentGone);
+      const asked = await tab.evaluate(script, deadline).catch(ignoringDeparture);
       const mayGo = (await tab.page.navigate?.(way, deadline)) ?? asked !== false;
       // A step may give no sign at all, so a device's own word counts for more.
       if (mayGo && ((await begun()) || tab.page.navigate)) return tab.navigation.started > started;

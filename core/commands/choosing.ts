@@ -3,8 +3,7 @@ import { defineAction, type ActionContext } from "../command.ts";
 import { resultFor, takesValue, tapNode, verifiedResult } from "../screen/interact.ts";
 import { actionable, matchOnScreen, notActionable } from "../screen/locate.ts";
 import { hasWholeWords } from "../screen/match.ts";
-import type { RefNode, ScreenNode } from "../screen/model.ts";
-import type { Reached } from "../screen/screen.ts";
+import type { RefNode, ScreenNode, Reached } from "../screen/model.ts";
 import { requiredTarget, targetParams } from "../screen/target.ts";
 import { readAgain, rejected, verifyText, type Verified } from "../screen/verify.ts";
 

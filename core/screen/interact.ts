@@ -1,9 +1,9 @@
 import { z } from "zod";
 import type { ActionContext } from "../command.ts";
 import { actionable, type Located } from "./locate.ts";
-import type { RefNode } from "./model.ts";
+import type { Reached, RefNode } from "./model.ts";
 import { outlineOf } from "./outline.ts";
-import type { Reached, TapOptions } from "./screen.ts";
+import type { TapOptions } from "./screen.ts";
 import type { Target } from "./target.ts";
 import { fold } from "./text.ts";
 import { verifyText } from "./verify.ts";

@@ -67,6 +67,9 @@ export interface ScreenNode {
 
 export type RefNode = ScreenNode & { ref: string };
 
+/** An element that can be acted on now. `needsTap`: a person would tap it before typing in it. */
+export type Reached = RefNode & { tap: Point; needsTap?: boolean };
+
 export type Side = "above" | "below" | "left" | "right";
 
 /** A summary of what scrolling one way would bring. */

@@ -1,7 +1,7 @@
 import type { Deadline } from "../deadline.ts";
 import type { Queue } from "../queue.ts";
 import type { KeyStroke } from "./keys.ts";
-import type { Box, Dialog, Point, Reading, RefNode, ScreenNode, Size, TextRun } from "./model.ts";
+import type { Box, Dialog, Point, Reading, RefNode, ScreenNode, Size, TextRun, Reached } from "./model.ts";
 
 export interface ReadOptions {
   /** `screen`: what a person sees now. `page`: also what scrolling would bring. */
@@ -54,9 +54,6 @@ export interface ScrollRequest {
   /** Scroll this element, or the scroller around it, in place of the main one. */
   within?: string;
 }
-
-/** An element that can be acted on now. */
-export type Reached = RefNode & { tap: Point };
 
 /** What an action started, besides what the screen now shows. */
 export interface Effects {

@@ -3,6 +3,7 @@ import WebKit from "gi://WebKit2?version=4.1";
 import system from "system";
 import type { DialogType } from "../messages.ts";
 import { options, tell } from "./pipe.ts";
+import { newView } from "./view.ts";
 import { PageWindow } from "./window.ts";
 
 const dialogTypes = ["alert", "confirm", "prompt", "beforeunload"] as const satisfies DialogType[];
@@ -38,31 +39,6 @@ function collectSoon(): void {
   });
 }
 
-function newView(origin: WebKit.WebContext | Page): WebKit.WebView {
-  const content = new WebKit.UserContentManager();
-  // An overlay scrollbar would take the clicks near the right edge.
-  const noScrollbars = "*{scrollbar-width:none!important}";
-  const { UserContentInjectedFrames: frames, UserStyleLevel: level } = WebKit;
-  content.add_style_sheet(new WebKit.UserStyleSheet(noScrollbars, frames.ALL_FRAMES, level.USER, null, null));
-  // A popup shares its opener's process, where Mesa may crash with two compositors, and WebKit does with one of two.
-  if (origin instanceof Page)
-    origin.view.get_settings().hardware_acceleration_policy = WebKit.HardwareAccelerationPolicy.NEVER;
-  return new WebKit.WebView({
-    ...(origin instanceof Page ? { related_view: origin.view } : { web_context: origin }),
-    user_content_manager: content,
-    settings: new WebKit.Settings({
-      user_agent:
-        "Mozilla/5.0 (iPhone; CPU iPhone OS 18_6 like Mac OS X) AppleWebKit/605.1.15 (KHTML, like Gecko) Version/26.0 Mobile/15E148 Safari/604.1",
-      enable_developer_extras: true,
-      enable_fullscreen: false,
-      enable_smooth_scrolling: false,
-      // Without its compositor, WebKit paints the whole view for each change, on the page's own thread.
-      hardware_acceleration_policy:
-        WebKit.HardwareAccelerationPolicy[origin instanceof Page ? "NEVER" : "ALWAYS"],
-    }),
-  });
-}
-
 /** One tab: a web view in a window of its own. */
 export class Page {
   readonly id = ++lastPageId;
@@ -80,7 +56,7 @@ export class Page {
     origin: WebKit.WebContext | Page,
   ) {
     const page = this.id;
-    const view = (this.view = newView(origin));
+    const view = (this.view = newView(origin instanceof Page ? origin.view : origin));
     const opener = (this.#opener = origin instanceof Page ? origin.id : undefined);
     this.#holdNextLoad = opener !== undefined;
     pages.set(page, this);

@@ -4,14 +4,22 @@ import type { Events } from "../../core/events.ts";
 import type { Queue } from "../../core/queue.ts";
 import type { KeyStroke } from "../../core/screen/keys.ts";
 import { memoryOf } from "../../core/screen/memory.ts";
-import type { Box, Dialog, Point, Reading, RefNode, Size, TextRun } from "../../core/screen/model.ts";
+import type {
+  Box,
+  Dialog,
+  Point,
+  Reading,
+  RefNode,
+  Size,
+  TextRun,
+  Reached,
+} from "../../core/screen/model.ts";
 import type {
   DialogAnswer,
   Effects,
   Gesture,
   InputOptions,
   Picture,
-  Reached,
   ReadOptions,
   Screen,
   ScrollRequest,

@@ -1,7 +1,7 @@
 import type { Deadline } from "../../core/deadline.ts";
 import { AtlError } from "../../core/errors.ts";
-import { centreOf, contains } from "../../core/screen/model.ts";
-import type { Reached, TextEntry } from "../../core/screen/screen.ts";
+import { centreOf, contains, type Reached } from "../../core/screen/model.ts";
+import type { TextEntry } from "../../core/screen/screen.ts";
 import type { Runner } from "../device.ts";
 import { pointIn, type Item } from "../tree/place.ts";
 import { isSliding } from "../tree/tree.ts";

@@ -108,6 +108,15 @@ describe("click", () => {
     const reply = await web.send("click", { name: "Save", input: backend === "ios" ? "dom" : "real" });
     expect([reply.code, await web.value("log")]).toEqual(["not_actionable", []]);
   });
+
+  // A finger does not hover first, so on a phone nothing comes between the look and the touch.
+  test.skipIf(backend === "ios")("is held back if the page around its frame covers it", async () => {
+    const inner = web.site.page(`<button onclick="top.log.push('Save')">Save</button>`);
+    await web.open(`<iframe src="${inner}" style="margin-top:600px" onpointerover="ad.hidden = false"></iframe>
+      <div id="ad" hidden style="position:fixed;inset:0" onclick="log.push('ad')">Buy now</div><script>log = []</script>`);
+    const reply = await web.send("click", { name: "Save" });
+    expect([reply.code, await web.value("log")]).toEqual(["not_actionable", []]);
+  });
 });
 
 describe("text", () => {

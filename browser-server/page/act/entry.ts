@@ -17,8 +17,8 @@ const hasFocus = (element: Element): boolean => encloses(element, activeElement(
 
 const isSetDirectly = (field: Element): boolean => isTag(field, "input") && isPicker(field);
 
-export function needsTap(key: string): boolean {
-  const field = fieldOf(elementOf(key));
+export function needsTap(element: Element): boolean {
+  const field = fieldOf(element);
   return !!field && takesText(field) && !isSetDirectly(field) && !hasFocus(field);
 }
 

@@ -4,7 +4,7 @@ import {
   overlap,
   type Box,
   type Point,
-  type RefNode,
+  type Reached,
 } from "../../../core/screen/model.ts";
 import { nextFrame, now, scrolledX, scrolledY, styleOf, windowHeight, windowWidth } from "../builtins.ts";
 import { clipAround, elementAt, extentOf, rootScroller, viewBox } from "../dom/geometry.ts";
@@ -18,6 +18,7 @@ import { slotOf } from "../read/frames.ts";
 import { describeKey } from "../read/lookup.ts";
 import { elementOf, noteActionOn } from "../refs/registry.ts";
 import { finiteAnimations, targetOf } from "../settle/animations.ts";
+import { needsTap } from "./entry.ts";
 
 const longestMoveMs = 1500;
 
@@ -108,8 +109,6 @@ function isMoving(element: Element): boolean {
   });
 }
 
-type Reached = RefNode & { tap: Point };
-
 function pointInView(element: Element): Point | null {
   if (isHidden(element))
     throw new Failure("not_actionable", "is hidden", "Open the menu, tab or section that holds it.");
@@ -118,7 +117,7 @@ function pointInView(element: Element): Point | null {
 
 function reachedAt(key: string, tap: Point): Reached {
   noteActionOn(key);
-  return { ...describeKey(key, null), tap };
+  return { ...describeKey(key, null), tap, needsTap: needsTap(elementOf(key)) || undefined };
 }
 
 async function waitAndScroll(key: string): Promise<Reached> {
@@ -138,17 +137,21 @@ export function reach(key: string): Eventually<Reached> {
   return tap ? reachedAt(key, tap) : waitAndScroll(key);
 }
 
-export function reachInFrame(key: string, inner: Point): FrameSlot {
+export function reachInFrame(key: string, inner: Point): Eventually<FrameSlot> {
   const frame = elementOf(key);
   const outer = ({ x, y, scale }: FrameSlot): Point => ({ x: x + inner.x * scale, y: y + inner.y * scale });
-  const isHit = (slot: FrameSlot): boolean =>
-    !!slot.view && contains(slot.view, inner) && elementAt(outer(slot)) === frame;
-  if (!isHit(slotOf(frame))) {
+  const slotIfHit = (): FrameSlot | undefined => {
+    const slot = slotOf(frame);
+    return slot.view && contains(slot.view, inner) && elementAt(outer(slot)) === frame ? slot : undefined;
+  };
+  const scrollToPoint = async (): Promise<FrameSlot> => {
     frame.scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });
     const top = outer(slotOf(frame)).y - centreOf(viewBox()).y;
     (scrollerAround(frame, "y") ?? rootScroller()).scrollBy({ top, behavior: "instant" });
-  }
-  const slot = slotOf(frame);
-  if (!isHit(slot)) throw covered(frame, outer(slot));
-  return slot;
+    await nextFrame();
+    const slot = slotIfHit();
+    if (!slot) throw covered(frame, outer(slotOf(frame)));
+    return slot;
+  };
+  return slotIfHit() ?? scrollToPoint();
 }

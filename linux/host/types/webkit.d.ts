@@ -16,7 +16,12 @@ declare module "gi://WebKit2?version=4.1" {
 
     class Settings {
       constructor(properties: Record<string, string | number | boolean>);
+      static get_all_features(): { get_length(): number; get(index: number): Feature };
       hardware_acceleration_policy: number;
+      set_feature_enabled(feature: Feature, enabled: boolean): void;
+    }
+    interface Feature {
+      get_identifier(): string;
     }
     class UserStyleSheet {
       constructor(source: string, frames: number, level: number, allowed: null, blocked: null);
