@@ -14,6 +14,11 @@ export const springboardBundleId = "com.apple.springboard";
 /** The levels of a tree that a runner reads. XCTest's snapshots are reported to fail a little past it. */
 export const maxTreeDepth = 60;
 
+/** XCTest does not say what kind an alert is, so that is inferred from its buttons. */
+export function alertWith(text: string, buttons: string[]): Dialog {
+  return { type: buttons.length > 1 ? "confirm" : "alert", text, buttons };
+}
+
 /** The source of the devices that 9223 drives: one for each session. */
 export interface NativeBackend {
   /** The browser port drives Safari on the same phones. */
@@ -84,7 +89,7 @@ export interface Runner {
   /** Turns a picker wheel to a text, or a slider to a number from 0 to 1. */
   setElementValue(element: string, value: string, deadline: Deadline): Promise<void>;
 
-  /** An app's, the system's or Safari's alert. Its `type` is inferred from its buttons. */
+  /** An app's, the system's or Safari's alert. */
   alert(deadline: Deadline): Promise<Dialog | undefined>;
   /** Fails with `not_found` if no alert is open, or it has no such button. */
   answerAlert(answer: DialogAnswer, deadline: Deadline): Promise<void>;

@@ -57,6 +57,8 @@ function trialOf(tool: PhoneTool, operation: Operation, rows: number, costs: Map
       app.launched({ arguments: [], environment: {} });
       app.note.text = "Ring twice";
       if (operation.looked) await tool.look();
+      // ATL does not parse a tree twice, and is to gain nothing here by that.
+      app.amendment += 1;
       transcript.length = wda.requests.length = 0;
     },
     run(round, untimed) {

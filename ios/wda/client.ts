@@ -5,13 +5,14 @@ import { buttonNamed } from "../../core/screen/dialog-button.ts";
 import type { KeyStroke } from "../../core/screen/keys.ts";
 import type { Box, Dialog, Point, Size } from "../../core/screen/model.ts";
 import type { DialogAnswer, Gesture } from "../../core/screen/screen.ts";
-import type {
-  AppState,
-  ElementQuery,
-  HardwareButton,
-  LaunchOptions,
-  Orientation,
-  Runner,
+import {
+  alertWith,
+  type AppState,
+  type ElementQuery,
+  type HardwareButton,
+  type LaunchOptions,
+  type Orientation,
+  type Runner,
 } from "../../native-server/device.ts";
 import { buttonTo } from "./alert-buttons.ts";
 import { Connection } from "./connection.ts";
@@ -173,7 +174,7 @@ export class WdaClient implements Runner {
     try {
       const text = await this.#get("/alert/text", anyText, deadline);
       const buttons = await this.#get("/wda/alert/buttons", z.array(z.string()), deadline);
-      return { type: buttons.length > 1 ? "confirm" : "alert", text, buttons };
+      return alertWith(text, buttons);
     } catch (error) {
       return ignoring("not_found")(error);
     }

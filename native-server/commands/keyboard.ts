@@ -2,7 +2,7 @@ import { z } from "zod";
 import { nothing } from "../../core/command.ts";
 import { AtlError } from "../../core/errors.ts";
 import { fold } from "../../core/screen/text.ts";
-import { ancestorOf } from "../tree/parse.ts";
+import { ancestorOf } from "../tree/element.ts";
 import type { Item } from "../tree/place.ts";
 import type { Tree } from "../tree/tree.ts";
 import { defineAction } from "./define.ts";

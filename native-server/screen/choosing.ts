@@ -2,8 +2,9 @@ import type { Deadline } from "../../core/deadline.ts";
 import { AtlError, hasCode } from "../../core/errors.ts";
 import { fold } from "../../core/screen/text.ts";
 import type { Runner } from "../device.ts";
-import { isWithin, type Element } from "../tree/parse.ts";
+import type { Element } from "../tree/element.ts";
 import type { Item } from "../tree/place.ts";
+import { itemsIn } from "../tree/tree.ts";
 import type { Watcher } from "./watcher.ts";
 
 /** XCTest drags a slider's thumb, and lands only near the position asked for. */
@@ -43,9 +44,9 @@ export class Choosing {
 
   /** Undefined for a control with no choices of its own. */
   async choose(ref: string, choices: string[], deadline: Deadline): Promise<string | undefined> {
-    const { items } = await this.watcher.tree(deadline);
+    const tree = await this.watcher.tree(deadline);
     const control = this.watcher.item(ref);
-    const inside = items.filter(({ element }) => isWithin(element, control.element));
+    const inside = itemsIn(tree, control.element);
     if (control.element.type === "SegmentedControl")
       return this.#pickSegment(inside.slice(1), choices, deadline);
     const wheels = inside.filter(({ element }) => element.type === "PickerWheel");

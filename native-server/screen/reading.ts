@@ -1,14 +1,14 @@
-import type { Reading, RefNode, ScreenNode, TextRun } from "../../core/screen/model.ts";
+import type { Dialog, Reading, RefNode, ScreenNode, TextRun } from "../../core/screen/model.ts";
 import type { ReadOptions } from "../../core/screen/screen.ts";
-import { maxTreeDepth } from "../device.ts";
-import { isWithin } from "../tree/parse.ts";
-import type { Item } from "../tree/place.ts";
+import { alertWith, maxTreeDepth } from "../device.ts";
+import { isReachable, type Item } from "../tree/place.ts";
 import type { Refs } from "../tree/refs.ts";
-import type { Tree } from "../tree/tree.ts";
+import { itemsIn, type Tree } from "../tree/tree.ts";
 
-function nodeOf({ description, depth, box, tap, side }: Item, ref: string | undefined): ScreenNode {
+function nodeOf(item: Item, ref: string | undefined): ScreenNode {
+  const { description, depth, box, tap } = item;
   // Spread last: fields added after a spread cost several times as much.
-  return { ref, depth, box, tap, unreachable: (!tap && !side) || undefined, ...description };
+  return { ref, depth, box, tap, unreachable: !isReachable(item) || undefined, ...description };
 }
 
 export function refNodeOf(item: Item, refs: Refs): RefNode {
@@ -46,7 +46,7 @@ export function readingOf(
   refs: Refs,
 ): Reading {
   const { scope, outer, mentioning, everyRef, renumber, bundleId } = options;
-  const inside = outer ? tree.items.filter((item) => isWithin(item.element, outer.element)) : tree.items;
+  const inside = outer ? itemsIn(tree, outer.element) : tree.items;
   const listed = inside.filter(
     ({ tap, side, description }) =>
       tap || (side ? scope === "page" : mentioning !== undefined && description.kind === "control"),
@@ -81,4 +81,12 @@ export function textRunsOf({ items }: Tree): TextRun[] {
     const text = editable && !secure ? value || placeholder || name : name;
     return text ? [{ text, box }] : [];
   });
+}
+
+export function alertOf({ layers: { modal }, items }: Tree): Dialog | undefined {
+  if (modal?.type !== "Alert") return undefined;
+  const inside = items.find((item) => item.element === modal)?.children ?? [];
+  const named = (role: string): string[] =>
+    inside.filter(({ description }) => description.role === role).map(({ description }) => description.name);
+  return alertWith([modal.label, ...named("staticText")].filter(Boolean).join("\n"), named("button"));
 }

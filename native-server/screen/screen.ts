@@ -27,8 +27,9 @@ import type {
   TextEntry,
 } from "../../core/screen/screen.ts";
 import type { NativeDevice, Runner } from "../device.ts";
-import { screenSizeOf } from "../tree/parse.ts";
+import { bottomOf } from "../tree/layers.ts";
 import type { Item } from "../tree/place.ts";
+import { screenSizeOf } from "../tree/skim.ts";
 import type { Tree } from "../tree/tree.ts";
 import { Choosing } from "./choosing.ts";
 import { Foreground } from "./foreground.ts";
@@ -51,7 +52,7 @@ function outOfReach(ref: string, { element, box, side }: Item, { layers }: Tree)
       "Answer that first, with `dialog` or one of its buttons.",
     );
   }
-  if (keyboard && box.y + box.height > keyboard.box.y) {
+  if (keyboard && bottomOf(box) > keyboard.box.y) {
     return new AtlError(
       "not_actionable",
       `${ref} is covered by the keyboard.`,

@@ -4,9 +4,9 @@ import type { Direction, ScrollRequest } from "../../core/screen/screen.ts";
 import type { Runner } from "../device.ts";
 import { isScrollBar, scrollerTypes } from "../tree/describe.ts";
 import { bottomOf } from "../tree/layers.ts";
-import { isWithin, type Element } from "../tree/parse.ts";
-import type { Item } from "../tree/place.ts";
-import type { Tree } from "../tree/tree.ts";
+import type { Element } from "../tree/element.ts";
+import { isReachable, type Item } from "../tree/place.ts";
+import { itemsIn, type Tree } from "../tree/tree.ts";
 import type { Watcher } from "./watcher.ts";
 
 /** Of a scroller's height or width. What stays in view shows how far the content moved. */
@@ -48,17 +48,17 @@ function viewportAround(item: Item | undefined, vertical: boolean, tree: Tree): 
   return mainViewport(tree);
 }
 
-function contentOf({ scroller }: Viewport, { items }: Tree): Item[] {
-  return scroller
-    ? items.filter(({ element }) => element !== scroller && isWithin(element, scroller))
-    : items;
+function contentOf({ scroller }: Viewport, tree: Tree): Item[] {
+  return itemsIn(tree, scroller ?? tree.root).filter(
+    (item) => item.element !== scroller && isReachable(item),
+  );
 }
 
 /** Pulling a list past its top refreshes it or closes its sheet, so that is done only on evidence of more. */
 function seemsToGoOn(direction: "up" | "down", viewport: Viewport, tree: Tree): boolean {
   const { scroller, area } = viewport;
   if (!scroller) return false;
-  const content = contentOf(viewport, tree).filter((item) => item.tap ?? item.side);
+  const content = contentOf(viewport, tree);
   if (direction === "down")
     return content.some(({ box }) => bottomOf(box) > bottomOf(area) - area.height / 5);
   const bar = scroller.children.find((child) => isScrollBar(child) && child.box.height > child.box.width);
@@ -154,9 +154,10 @@ export class Scrolling {
       y: Math.round(middle.y + side * reach.y),
     });
 
-    const before = contentOf(viewport, await this.watcher.tree(deadline))
-      .filter((item) => item.tap ?? item.side)
-      .map((item) => ({ identity: refs.identityOf(item), box: item.box }));
+    const before = contentOf(viewport, await this.watcher.tree(deadline)).map((item) => ({
+      identity: refs.identityOf(item),
+      box: item.box,
+    }));
     const baseline = await this.watcher.baseline(deadline);
     await this.watcher.disturb(() => this.runner.pan(at(1), at(-1), deadline));
     await this.watcher.settle(baseline, deadline, false);

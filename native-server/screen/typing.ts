@@ -4,8 +4,9 @@ import { centreOf, contains, type Reached } from "../../core/screen/model.ts";
 import type { TextEntry } from "../../core/screen/screen.ts";
 import type { Runner } from "../device.ts";
 import { pointIn, type Item } from "../tree/place.ts";
+import { hasKeyboard } from "../tree/skim.ts";
 import { isSliding } from "../tree/tree.ts";
-import { keyboardTag, type Watcher } from "./watcher.ts";
+import type { Watcher } from "./watcher.ts";
 
 const focusWaitMs = 2000;
 /** With a hardware keyboard connected, none comes up on the screen. */
@@ -38,7 +39,7 @@ export class Typing {
 
   /** The runner types, and reports success, even when nothing takes the keys. */
   async requireListener(deadline: Deadline): Promise<void> {
-    if ((await this.watcher.baseline(deadline)).includes(keyboardTag)) return;
+    if (hasKeyboard(await this.watcher.baseline(deadline))) return;
     if (await this.runner.focusedElement(deadline)) return;
     throw new AtlError(
       "not_actionable",

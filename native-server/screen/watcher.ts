@@ -2,11 +2,12 @@ import type { Deadline } from "../../core/deadline.ts";
 import { AtlError, ignoring } from "../../core/errors.ts";
 import type { Events } from "../../core/events.ts";
 import type { Runner } from "../device.ts";
-import { rootAttribute } from "../tree/parse.ts";
 import type { Item } from "../tree/place.ts";
 import { Refs } from "../tree/refs.ts";
+import { gist, hasSpinner, mayMoveOn, rootAttribute } from "../tree/skim.ts";
 import { isLoading, isSliding, readTree, type Tree } from "../tree/tree.ts";
 import type { Foreground } from "./foreground.ts";
+import { alertOf } from "./reading.ts";
 
 /** How long after input an app may take to start its answer. */
 const lateStartMs = 450;
@@ -14,24 +15,6 @@ const lateStartMs = 450;
 const transitionMs = 350;
 const settleCapMs = 2000;
 const pollMs = 150;
-export const keyboardTag = "<XCUIElementTypeKeyboard ";
-
-/** What a full and a cheap read have in common. A highlighted row is no answer yet, so traits go too. */
-function gist(xml: string): string {
-  return xml.replace(/(?: (?:visible|accessible|traits)="[^"]*")+/g, "");
-}
-
-/** The names of the bars and alerts, which tell one screen of an app from the next. */
-function landmarks(xml: string): string[] {
-  return xml.match(/<XCUIElementType(?:NavigationBar|Alert|Sheet)\b[^>]*? name="[^"]+"/g) ?? [];
-}
-
-/** A form puts its keyboard away at once, and moves on when it is ready. */
-function mayMoveOn(before: string, seen: string): boolean {
-  if (!before.includes(keyboardTag) || seen.includes(keyboardTag)) return false;
-  const known = new Set(landmarks(before));
-  return landmarks(seen).every((landmark) => known.has(landmark));
-}
 
 /** Reads the screen as seldom as it can. XCTest sends no events, so changes are found by polling. */
 export class Watcher {
@@ -105,7 +88,7 @@ export class Watcher {
     const startedAt = performance.now();
     const wait = (ms: number): Promise<void> =>
       deadline.pause(Math.max(0, Math.min(ms, deadline.remainingMs / 2)));
-    const wasLoading = baseline.includes("XCUIElementTypeActivityIndicator");
+    const wasLoading = hasSpinner(baseline);
     const isBusy = (tree: Tree): boolean => isSliding(tree) || (!wasLoading && isLoading(tree));
     const before = gist(baseline);
     let seen = await this.#glance(deadline);
@@ -159,15 +142,9 @@ export class Watcher {
     return tree;
   }
 
-  #announceAlert({ layers: { modal }, items }: Tree, earlier: Tree | undefined): void {
-    if (modal?.type !== "Alert" || modal.label === earlier?.layers.modal?.label) return;
-    const inside = items.find((item) => item.element === modal)?.children ?? [];
-    const named = (role: string): string[] =>
-      inside
-        .filter(({ description }) => description.role === role)
-        .map(({ description }) => description.name);
-    const buttons = named("button");
-    const text = [modal.label, ...named("staticText")].filter(Boolean).join("\n");
-    this.events.emit("dialog", { dialogType: buttons.length > 1 ? "confirm" : "alert", text, buttons });
+  #announceAlert(tree: Tree, earlier: Tree | undefined): void {
+    const alert = tree.layers.modal?.label !== earlier?.layers.modal?.label && alertOf(tree);
+    if (alert)
+      this.events.emit("dialog", { dialogType: alert.type, text: alert.text, buttons: alert.buttons });
   }
 }

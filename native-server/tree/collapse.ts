@@ -1,6 +1,6 @@
 import { fold } from "../../core/screen/text.ts";
 import { describe, describeContainer, holdsValue, type Description } from "./describe.ts";
-import type { Element } from "./parse.ts";
+import type { Element } from "./element.ts";
 
 /** Something that a person would count as one thing on the screen. */
 export interface Part {
@@ -19,13 +19,14 @@ function sameWords(a: string, b: string): boolean {
   return a === b || (Math.abs(a.length - b.length) < 4 && fold(a) === fold(b));
 }
 
-/** Whether `whole` has `phrase` in it, as whole words. */
-function says(whole: string | undefined, phrase: string): boolean {
-  if (!whole) return false;
-  if (whole === phrase) return true;
+/** Whether `whole` has `phrase` in it letter for letter, as whole words. */
+function quotes(whole: string, phrase: string): boolean {
   const at = whole.indexOf(phrase);
-  if (at < 0) return sameWords(whole, phrase);
-  return !wordCharacter.test(whole.charAt(at - 1) + whole.charAt(at + phrase.length));
+  return at >= 0 && !wordCharacter.test(whole.charAt(at - 1) + whole.charAt(at + phrase.length));
+}
+
+function says({ name, value = "" }: Description, phrase: string): boolean {
+  return quotes(name, phrase) || quotes(value, phrase) || sameWords(name, phrase) || sameWords(value, phrase);
 }
 
 function isWords({ description }: Part): boolean {
@@ -42,7 +43,7 @@ function absorbs(part: Part, child: Part): boolean {
   const { name, identifier } = child.description;
   if (isWords(child) || child.element.type === "Image") {
     const said = child.element.label || name;
-    if (said && !says(description.name, said) && !says(description.value, said)) return false;
+    if (said && !says(description, said)) return false;
     if (isWords(child)) part.captions.push(child.element);
     if (name === description.name) description.identifier ??= identifier;
     return true;

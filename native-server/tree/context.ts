@@ -1,5 +1,5 @@
-import type { Element } from "./parse.ts";
-import type { Item } from "./place.ts";
+import type { Element } from "./element.ts";
+import { isReachable, type Item } from "./place.ts";
 
 /** A container taller than this is a page or a form, and no longer a row. */
 const maxRowPoints = 200;
@@ -53,7 +53,7 @@ export function addContext(items: Item[]): void {
     if (parent?.description.kind === "control") item.context = rowWords(parent);
     else if (element.type === "Cell") item.context = rowWords(item);
     else item.context = containerWords(element, words) ?? near;
-    if (!item.tap && !item.side) continue;
+    if (!isReachable(item)) continue;
     controls.push(item);
     counts.set(description.name, (counts.get(description.name) ?? 0) + 1);
   }

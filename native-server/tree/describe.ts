@@ -1,6 +1,6 @@
 import type { ScreenNode } from "../../core/screen/model.ts";
 import { mask } from "../../core/screen/text.ts";
-import { ancestorOf, type Element } from "./parse.ts";
+import { enclosing, type Element } from "./element.ts";
 
 /** What an element is, apart from where it is. */
 export type Description = Omit<ScreenNode, "ref" | "depth" | "box" | "tap">;
@@ -88,8 +88,7 @@ function control(element: Element, role = roleOf(element)): Description {
 
 function words(element: Element): Description | undefined {
   const { type, label, value, identifier, traits, parent } = element;
-  const level =
-    /^[1-6]$/.test(value) && value !== label && ancestorOf(element, (outer) => outer.type === "WebView");
+  const level = /^[1-6]$/.test(value) && value !== label && enclosing(element, "WebView");
   const extra = value === label || level ? "" : value.trim();
   const name =
     (label && extra ? `${label}, ${extra}` : label || extra) || (type === "StaticText" ? identifier : "");

@@ -1,6 +1,6 @@
 import { overlap, type Box } from "../../core/screen/model.ts";
 import { scrollerTypes } from "./describe.ts";
-import { ancestorOf, isWithin, type Element, type Source } from "./parse.ts";
+import { ancestorOf, enclosing, isWithin, type Element, type Source } from "./element.ts";
 
 /** Something drawn over the content, with the strip of screen that it takes. */
 interface Cover {
@@ -67,7 +67,7 @@ export class Layers {
       .filter((element) => barTypes.has(element.type) || element.identifier === suggestionBar)
       .filter(({ box }) => box.height < this.screen.height / 3);
     this.#bars = largest(bars, maxBars).map((element) => ({ element, box: this.#toEdge(element.box) }));
-    const window = this.keyboard && ancestorOf(this.keyboard, ({ type }) => type === "Window");
+    const window = this.keyboard && enclosing(this.keyboard, "Window");
     const appWindow = shown.find(({ type }) => type === "Window");
     this.#keyboardHost = window && window !== appWindow ? window : this.keyboard;
   }
@@ -75,10 +75,8 @@ export class Layers {
   /** Keys and status-bar items: they are the system's, and not the app's. */
   isSystem(element: Element): boolean {
     if (this.#inStatusBar.has(element)) return true;
-    if (!this.#keyboardHost || element === this.keyboard || !isWithin(element, this.#keyboardHost))
-      return false;
-    const inModal = this.modal !== undefined && isWithin(element, this.modal);
-    return !inModal && !ancestorOf(element, ({ type }) => type === "Toolbar");
+    if (element === this.keyboard || !this.#inKeyboard(element)) return false;
+    return !this.inModal(element) && !enclosing(element, "Toolbar");
   }
 
   /** A toolbar that an app has put just above the keyboard or its suggestions. */
@@ -88,9 +86,13 @@ export class Layers {
     );
   }
 
+  inModal(element: Element): boolean {
+    return this.modal !== undefined && isWithin(element, this.modal);
+  }
+
   isBehindModal(element: Element): boolean {
     const { modal } = this;
-    if (!modal || isWithin(element, modal) || this.#inKeyboard(element)) return false;
+    if (!modal || this.inModal(element) || this.#inKeyboard(element)) return false;
     // A sheet's Cancel button can follow it as a sibling.
     return modal.type === "Alert" || element.index < modal.index;
   }
@@ -109,9 +111,8 @@ export class Layers {
         : this.#inKeyboard(scroller)
           ? this.screen
           : this.areaOf(undefined);
-      const overModal = this.modal !== undefined && isWithin(scroller, this.modal);
       let area = around && overlap(scroller.box, around);
-      const bars = overModal ? [] : this.#bars;
+      const bars = this.inModal(scroller) ? [] : this.#bars;
       for (const bar of bars) {
         if (area && !isWithin(scroller, bar.element) && !isWithin(bar.element, scroller))
           area = without(area, bar.box);

@@ -1,35 +1,6 @@
 import { AtlError } from "../../core/errors.ts";
-import type { Box, Size } from "../../core/screen/model.ts";
+import { points, type Element, type Source } from "./element.ts";
 import { readTags } from "./xml.ts";
-
-/** One node of WebDriverAgent's XML. Texts that it leaves out are empty. */
-export interface Element {
-  /** XCTest's name without its prefix: `Button`. */
-  type: string;
-  identifier: string;
-  label: string;
-  value: string;
-  placeholder: string;
-  traits: string;
-  enabled: boolean;
-  visible: boolean;
-  accessible: boolean;
-  box: Box;
-  parent: Element | undefined;
-  children: Element[];
-  /** Its place in document order, and that of its last descendant. */
-  index: number;
-  lastIndex: number;
-}
-
-export interface Source {
-  root: Element;
-  /** All of them, in document order. */
-  elements: Element[];
-  bundleId: string | undefined;
-  /** How many levels lie below the root. */
-  depth: number;
-}
 
 const typePrefix = "XCUIElementType";
 /** Far more than XCTest gives, and few enough to recurse over. */
@@ -41,11 +12,6 @@ function unreadable(cause: string): AtlError {
     `The device gave no usable tree for the screen: ${cause}.`,
     "Try again, or look with `screenshot`. If it lasts, restart the app: `openApp` with `relaunch`.",
   );
-}
-
-function points(text: string | undefined): number {
-  const value = Number(text);
-  return Number.isFinite(value) ? value : 0;
 }
 
 function blankElement(tag: string, parent: Element | undefined, index: number): Element {
@@ -118,27 +84,4 @@ export function parseSource(xml: string): Source {
   if (!root || !whole) throw unreadable("it is not a whole XML document");
   if (root.box.width <= 0 || root.box.height <= 0) throw unreadable("its elements have no size");
   return { root, elements, bundleId, depth };
-}
-
-/** One attribute of the root, still escaped, without reading the rest. */
-export function rootAttribute(xml: string, name: "name" | "width" | "height"): string | undefined {
-  const root = /<XCUIElementType[^>]*>/.exec(xml)?.[0] ?? "";
-  return new RegExp(` ${name}="([^"]*)"`).exec(root)?.[1];
-}
-
-/** Undefined for a tree that has no size. */
-export function screenSizeOf(xml: string): Size | undefined {
-  const [width, height] = [points(rootAttribute(xml, "width")), points(rootAttribute(xml, "height"))];
-  return width > 0 && height > 0 ? { width, height } : undefined;
-}
-
-/** Whether `inner` is `outer` or lies below it. */
-export function isWithin(inner: Element, outer: Element): boolean {
-  return inner.index >= outer.index && inner.index <= outer.lastIndex;
-}
-
-export function ancestorOf(element: Element, test: (ancestor: Element) => boolean): Element | undefined {
-  let ancestor = element.parent;
-  while (ancestor && !test(ancestor)) ancestor = ancestor.parent;
-  return ancestor;
 }

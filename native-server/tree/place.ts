@@ -1,7 +1,7 @@
 import { centreOf, contains, overlap, type Box, type Point, type Side } from "../../core/screen/model.ts";
 import type { Part } from "./collapse.ts";
 import { bottomOf, type Layers } from "./layers.ts";
-import { ancestorOf, type Element } from "./parse.ts";
+import { enclosing, type Element } from "./element.ts";
 
 /** A part, and how a finger gets to it. */
 export interface Item extends Part {
@@ -16,13 +16,18 @@ export interface Item extends Part {
   context: string;
 }
 
+/** Now, or after scrolling. */
+export function isReachable({ tap, side }: Item): boolean {
+  return tap !== null || side !== undefined;
+}
+
 /** A sliver thinner than this is no target. */
 const minTouchPoints = 6;
 const switchWidth = 51;
 
 /** The content of a row that has never been drawn has a made-up position, so the row's own is used. */
 function trueBox(element: Element): Box {
-  const row = element.visible ? undefined : ancestorOf(element, ({ type }) => type === "Cell");
+  const row = element.visible ? undefined : enclosing(element, "Cell");
   return row && !overlap(row.box, element.box) ? row.box : element.box;
 }
 

@@ -1,5 +1,5 @@
 import { groupBy } from "../../core/group-by.ts";
-import { ancestorOf, isWithin } from "./parse.ts";
+import { enclosing } from "./element.ts";
 import type { Item } from "./place.ts";
 import type { Tree } from "./tree.ts";
 
@@ -32,8 +32,8 @@ function newIdentity(key: string): Identity {
 }
 
 function scopeOf({ element, description }: Item, { appName, screenName, layers }: Tree): string {
-  if (layers.modal && isWithin(element, layers.modal)) return `${appName}\0\0${layers.modal.label}`;
-  const inTabBar = element.type === "Button" && ancestorOf(element, ({ type }) => type === "TabBar");
+  if (layers.inModal(element)) return `${appName}\0\0${layers.modal?.label}`;
+  const inTabBar = element.type === "Button" && enclosing(element, "TabBar");
   return inTabBar || description.exactOnly ? appName : `${appName}\0${screenName}`;
 }
 
@@ -55,7 +55,7 @@ function entriesOf(tree: Tree): Entry[] {
 /** For a control whose label changes. A row is never known this way: lists give a deleted row's id to the next. */
 function renamedKey({ item, scope }: Entry): string | undefined {
   const { description, element, box, context } = item;
-  if (element.type === "Cell" || ancestorOf(element, ({ type }) => type === "Cell")) return undefined;
+  if (element.type === "Cell" || enclosing(element, "Cell")) return undefined;
   if (description.identifier) return `${scope}\0${description.role}\0${description.identifier}\0${context}`;
   return description.editable ? `${scope}\0${description.role}\0${box.x},${box.y}` : undefined;
 }

@@ -1,7 +1,8 @@
 import { collapse } from "./collapse.ts";
 import { addContext } from "./context.ts";
+import { isWithin, type Element, type Source } from "./element.ts";
 import { bottomOf, Layers } from "./layers.ts";
-import { ancestorOf, parseSource, type Element, type Source } from "./parse.ts";
+import { parseSource } from "./parse.ts";
 import { place, type Item } from "./place.ts";
 
 /** One read of the screen. */
@@ -19,8 +20,7 @@ function screenNameOf({ elements }: Source, items: Item[]): string {
   const bar = bars.findLast(({ visible }) => visible) ?? bars.at(-1);
   if (!bar) return "";
   const title = items.find(
-    ({ element, description }) =>
-      description.kind === "heading" && ancestorOf(element, (outer) => outer === bar),
+    ({ element, description }) => description.kind === "heading" && isWithin(element, bar),
   );
   return title?.description.name ?? (bar.identifier || bar.label);
 }
@@ -37,6 +37,11 @@ export function readTree(xml: string): Tree {
   );
   if (echo) echo.description.exactOnly = true;
   return { ...source, layers, items, appName, screenName: screenNameOf(source, items) };
+}
+
+/** An element's own item, and those below it. */
+export function itemsIn({ items }: Tree, outer: Element): Item[] {
+  return items.filter(({ element }) => isWithin(element, outer));
 }
 
 /** Whether a screen, sheet or keyboard is part of the way in. */

@@ -9,6 +9,8 @@ export class Orders extends TableApp {
   name = "Orders";
   /** In every row's value, so that a new edition is a screen that nobody has read yet. */
   edition = 0;
+  /** In the last row's value only: it changes the tree, and nothing that a long list has in view. */
+  amendment = 0;
   note: Field = { text: "" };
 
   constructor(
@@ -29,8 +31,9 @@ export class Orders extends TableApp {
   }
 
   #rows(noun: string, open: (label: string) => void) {
-    return Array.from({ length: this.length }, (_, at) =>
-      link(`${noun} ${at}`, () => open(`${noun} ${at}`), { value: `$${this.edition + at}.50` }),
-    );
+    return Array.from({ length: this.length }, (_, at) => {
+      const dollars = this.edition + at + (at === this.length - 1 ? this.amendment : 0);
+      return link(`${noun} ${at}`, () => open(`${noun} ${at}`), { value: `$${dollars}.50` });
+    });
   }
 }
