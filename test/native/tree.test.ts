@@ -133,6 +133,10 @@ test("damaged XML is read or called unreadable, and XML that is cut short is nev
     }),
     runs,
   );
+  const whole = sourceOf({ type: "Application", rect: screen, children: [{ type: "Cell", rect: screen }] });
+  expect(failureOf(whole.replace("</XCUIElementTypeApplication", "</XCUIElementTypeCell"))).toBe(
+    "unreadable_screen",
+  );
   expect(failureOf("<XCUIElementTypeOther>".repeat(100_000))).toBe("unreadable_screen");
 });
 
