@@ -1,3 +1,4 @@
+import { randomInt } from "node:crypto";
 import { EventEmitter } from "node:events";
 import type { Deadline } from "../../core/deadline.ts";
 import type { AtlError } from "../../core/errors.ts";
@@ -33,7 +34,8 @@ export class Inspector extends EventEmitter<InspectorEvents> {
   readonly #targets = new Map<string, Target>();
   /** Targets that were already loading when the inspector attached. Each is taken as found, once it commits. */
   readonly #caughtLate = new WeakSet<Target>();
-  #lastId = 0;
+  /** WebKit sends a late reply to whoever is attached by then, so each attachment has ids of its own. */
+  #lastId = randomInt(2 ** 29);
   readonly #first = new Promise<Target>((resolve, reject) =>
     this.once("current", resolve).once("closed", reject),
   );

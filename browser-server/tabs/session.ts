@@ -52,7 +52,7 @@ export class Session {
 
   /** `tabs`, with what the device has yet to announce. */
   async currentTabs(deadline: Deadline): Promise<Tab[]> {
-    await this.#profile?.refresh?.(deadline);
+    await this.tellingLoss(this.#profile?.refresh?.(deadline));
     return this.tabs();
   }
 
@@ -73,6 +73,17 @@ export class Session {
     await deadline.race(this.#opening);
   }
 
+  /** For a caller's work on the device. If that fails as the browser is lost, this caller is the one to hear of it. */
+  async tellingLoss<T>(work: T): Promise<Awaited<T>> {
+    try {
+      return await work;
+    } catch (error) {
+      const loss = this.#unheardLoss;
+      this.#unheardLoss = undefined;
+      throw loss ?? error;
+    }
+  }
+
   lossHeard(loss: AtlError): void {
     if (loss === this.#unheardLoss) this.#unheardLoss = undefined;
   }
@@ -80,7 +91,8 @@ export class Session {
   /** The tab with this id, or else the active one, which is opened if there is none. */
   async tab(tabId: string | undefined, deadline: Deadline): Promise<Tab> {
     // A link that an app has just opened is the active tab.
-    if (tabId === undefined && this.#profile?.refresh) await this.#profile.refresh(deadline);
+    if (tabId === undefined && this.#profile?.refresh)
+      await this.tellingLoss(this.#profile.refresh(deadline));
     const tab = tabId === undefined ? this.active : this.tabs().find(({ id }) => id === tabId);
     if (tab) return tab;
     if (tabId !== undefined) {
@@ -99,7 +111,7 @@ export class Session {
   }
 
   async focus(tab: Tab, deadline: Deadline): Promise<void> {
-    await tab.page.focus(tab.probe, deadline);
+    await this.tellingLoss(tab.page.focus(tab.probe, deadline));
     this.#activate(tab);
   }
 
@@ -140,11 +152,7 @@ export class Session {
     }
     this.#tabsOpening++;
     try {
-      return this.#adopt(await this.#profile.openPage({ focus }, deadline), hidden);
-    } catch (error) {
-      const loss = this.#unheardLoss;
-      this.#unheardLoss = undefined;
-      throw loss ?? error;
+      return this.#adopt(await this.tellingLoss(this.#profile.openPage({ focus }, deadline)), hidden);
     } finally {
       this.#tabsOpening--;
     }

@@ -214,7 +214,7 @@ export class Tab extends EventEmitter<TabEvents> {
 
   /** Gives the page a new process. */
   async revive(deadline: Deadline): Promise<void> {
-    await this.page.revive(this.probe, deadline);
+    await this.session.tellingLoss(this.page.revive(this.probe, deadline));
     this.#detach(new DocumentGone());
   }
 

@@ -3,11 +3,11 @@ import type { PageProbe } from "../../browser-server/device.ts";
 import type { Deadline } from "../../core/deadline.ts";
 import { AtlError, ignoring } from "../../core/errors.ts";
 import { askPage } from "./ask-page.ts";
-import { couldShow, glanceMs, resumeMs } from "./foreground.ts";
 import type { ListedPage } from "./link/link.ts";
 import { poll } from "./poll.ts";
 import type { SafariProfile } from "./profile.ts";
-import { TabOverview } from "./tab-overview.ts";
+import { glanceMs, resumeMs } from "./sight.ts";
+import { couldShow, TabOverview } from "./tab-overview.ts";
 
 const closeMs = 5000;
 /** False until the page is blank. Each document is stopped once, since that would also cancel its leaving. */
@@ -96,7 +96,7 @@ async function closeCard(
   deadline: Deadline,
 ): Promise<boolean> {
   const overview = overviewOf(profile);
-  const card = await overview.findCard(fits, 0, deadline);
+  const card = await overview.guessCard(fits, 0, deadline);
   const pressed = card && (await overview.closeCard(card, deadline).then(() => true, ignoring("stale_ref")));
   await overview.leave(deadline);
   return pressed === true;

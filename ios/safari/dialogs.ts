@@ -2,8 +2,8 @@ import type { PageProbe } from "../../browser-server/device.ts";
 import type { Deadline } from "../../core/deadline.ts";
 import type { Dialog } from "../../core/screen/model.ts";
 import type { WdaClient } from "../wda/client.ts";
-import { glanceMs, sightOf } from "./foreground.ts";
 import type { SafariPage } from "./page.ts";
+import { glanceMs, sightOf } from "./sight.ts";
 
 const nativeAlert = { predicate: 'type == "XCUIElementTypeAlert" OR type == "XCUIElementTypeSheet"' };
 

@@ -1,6 +1,6 @@
 import type { InputRequest, RealInput, TouchedPage } from "../../browser-server/device.ts";
 import type { Deadline } from "../../core/deadline.ts";
-import { AtlError } from "../../core/errors.ts";
+import { AtlError, ignoring } from "../../core/errors.ts";
 import { contains } from "../../core/screen/model.ts";
 import type { WdaClient } from "../wda/client.ts";
 import type { SafariPage } from "./page.ts";
@@ -32,8 +32,8 @@ export class RunnerInput implements RealInput {
     await this.page.queue.join(deadline, () => this.#deliver(request, probe, deadline));
     await received();
     await probe.viewAtRest();
-    // Safari announces a new tab only some time after the input that opened it.
-    await this.page.profile.refresh(deadline);
+    // Safari announces a new tab only some time after the input that opened it. The input has arrived, whatever becomes of the link.
+    await this.page.profile.refresh(deadline).catch(ignoring("device_lost"));
   }
 
   async #deliver(request: InputRequest, probe: TouchedPage, deadline: Deadline): Promise<void> {

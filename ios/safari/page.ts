@@ -8,10 +8,11 @@ import type { DialogAnswer } from "../../core/screen/screen.ts";
 import { safariBundleId } from "../../native-server/device.ts";
 import { closeSilentTab, closeTab, stopReloading } from "./close-tab.ts";
 import { Dialogs } from "./dialogs.ts";
-import { activateApp, glanceMs, resumeMs, sightAfterSwitch, sightOf, switchToTab } from "./foreground.ts";
 import { RunnerInput } from "./input.ts";
 import type { ListedPage } from "./link/link.ts";
 import type { SafariProfile } from "./profile.ts";
+import { glanceMs, resumeMs, sightAfterSwitch, sightOf } from "./sight.ts";
+import { switchToTab } from "./switch-tab.ts";
 
 /** A Safari tab, or an inspectable web view in an app. */
 export class SafariPage extends EventEmitter<PageEvents> implements DevicePage {
@@ -155,7 +156,9 @@ export class SafariPage extends EventEmitter<PageEvents> implements DevicePage {
   async #takeScreen(probe: PageProbe, deadline: Deadline): Promise<void> {
     const { profile, listed } = this;
     const phone = profile.requirePhone("Bringing a tab to the front");
-    await activateApp(phone, listed.bundleId, deadline);
+    // A simulator needs no runner for this, so it works while the runner builds.
+    if (phone.simulator && !phone.runnerReady) await phone.simulator.launch(listed.bundleId, deadline);
+    else await phone.wda.launchApp(listed.bundleId, {}, deadline);
     if (this.bundleId) {
       if ((await sightAfterSwitch(probe, deadline)) !== "hidden") return;
       const message = `This web view of ${this.bundleId} is not on the screen.`;
@@ -167,7 +170,8 @@ export class SafariPage extends EventEmitter<PageEvents> implements DevicePage {
     if (isSelected || (!profile.selected && !listed.appActive)) {
       if ((await sightAfterSwitch(probe, deadline)) === "visible") return this.#cameForward();
     }
-    await switchToTab(phone, this, probe, deadline);
+    // A card that is tried may load a tab that Safari had not listed.
+    await profile.withoutFollowing(() => switchToTab(phone.wda, this, probe, deadline));
     this.#cameForward();
   }
 

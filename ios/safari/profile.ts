@@ -19,6 +19,7 @@ export class SafariProfile extends EventEmitter<ProfileEvents> implements Device
   readonly #pages = new Map<string, SafariPage>();
   /** While ATL opens a tab, it must not be announced as somebody else's. */
   #opening = false;
+  #following = true;
   #ended = false;
 
   constructor(
@@ -68,6 +69,12 @@ export class SafariProfile extends EventEmitter<ProfileEvents> implements Device
     if (leftOver) this.emit("page", leftOver);
   }
 
+  /** A tab that appears meanwhile is one that nobody chose, so it does not become the active one. */
+  async withoutFollowing(work: () => Promise<void>): Promise<void> {
+    this.#following = false;
+    await work().finally(() => (this.#following = true));
+  }
+
   requirePhone(action: string): Phone {
     if (this.phone) return this.phone;
     throw new AtlError(
@@ -93,17 +100,23 @@ export class SafariProfile extends EventEmitter<ProfileEvents> implements Device
 
   async #openTab(adopt: (listed: ListedPage) => SafariPage, deadline: Deadline): Promise<SafariPage> {
     const phone = this.requirePhone("Opening a tab");
-    return this.queue.join(deadline, async () => {
+    const opened = this.queue.join(deadline, async () => {
       this.#opening = true;
       try {
         const page = adopt(await openBlankTab(phone, this.link, deadline));
         this.#pages.set(page.listed.id, page);
         return (this.selected = page);
+      } catch (error) {
+        this.#opening = false;
+        this.selected = undefined;
+        await this.withoutFollowing(async () => this.#sync());
+        throw error;
       } finally {
         this.#opening = false;
         this.#sync();
       }
     });
+    return deadline.race(opened);
   }
 
   #sync(): void {
@@ -126,13 +139,13 @@ export class SafariProfile extends EventEmitter<ProfileEvents> implements Device
   }
 
   #announce(listed: ListedPage): void {
-    const isTab = listed.bundleId === safariBundleId;
+    const tookScreen = listed.bundleId === safariBundleId && this.#following;
     const call = this.lastCall;
-    const isPopup = isTab && call && !call.page.bundleId && this.queue.isHeldBy(call.deadline);
+    const isPopup = tookScreen && call && !call.page.bundleId && this.queue.isHeldBy(call.deadline);
     const page = new SafariPage(this, listed, isPopup ? call.page : undefined);
     this.#pages.set(listed.id, page);
-    if (isTab) this.selected = page;
+    if (tookScreen) this.selected = page;
     this.emit("page", page);
-    if (isTab && !page.opener) this.emit("focused", page);
+    if (tookScreen && !page.opener) this.emit("focused", page);
   }
 }

@@ -3,6 +3,7 @@ import { AtlError, ignoring } from "../../core/errors.ts";
 import type { Point } from "../../core/screen/model.ts";
 import type { WdaClient } from "../wda/client.ts";
 import { askPage } from "./ask-page.ts";
+import type { ListedPage } from "./link/link.ts";
 import { poll } from "./poll.ts";
 import type { SafariProfile } from "./profile.ts";
 import { stillBox } from "./still-box.ts";
@@ -21,10 +22,40 @@ const ids = {
 const transitionMs = 3000;
 const maxScrolls = 30;
 
+type Fits = (cardTitle: string) => boolean;
+
+interface Card {
+  handle: string;
+  title: string;
+}
+
 interface Screenful {
-  cards: { handle: string; title: string }[];
+  /** The last comes first. */
+  cards: Card[];
   /** Equal for two looks at the same part of the overview. */
   signature: string;
+}
+
+/** A tab with no title has a card with words of Safari's choosing. `tabs` are all of Safari's. */
+export function couldShow(tab: ListedPage, tabs: ListedPage[]): Fits {
+  const isTaken = (cardTitle: string): boolean =>
+    tabs.some(({ title }) => title !== "" && title === cardTitle);
+  if (tab.title === "") return (cardTitle) => !isTaken(cardTitle);
+  // A pinned tab's card says so after the title, in the phone's language.
+  return (cardTitle) =>
+    cardTitle === tab.title || (cardTitle.startsWith(`${tab.title}, `) && !isTaken(cardTitle));
+}
+
+function fitting(cards: Card[], fits: Fits): string[] {
+  return cards.filter(({ title }) => fits(title)).map(({ handle }) => handle);
+}
+
+/** The cards that a scroll of less than a screenful brought into view. Among equal titles, some may count twice. */
+function newcomers(before: Card[], now: Card[]): Card[] {
+  for (let repeated = 1; repeated <= before.length; repeated++)
+    if (before.slice(-repeated).every(({ title }, at) => title === now[at]?.title))
+      return now.slice(repeated);
+  return now;
 }
 
 /** Safari's tab overview, worked through the runner. Safari must be in front. */
@@ -34,34 +65,19 @@ export class TabOverview {
     private readonly profile: SafariProfile,
   ) {}
 
-  /**
-   * Opens the overview, and leaves it at the `nth` card from the top whose title fits. In a long
-   * overview, a card that shows in two screenfuls counts twice.
-   */
-  async findCard(
-    fits: (title: string) => boolean,
-    nth: number,
-    deadline: Deadline,
-  ): Promise<string | undefined> {
-    const fitting = ({ cards }: Screenful): string[] =>
-      cards.filter(({ title }) => fits(title)).map(({ handle }) => handle);
-    let shown: Screenful | undefined = await this.#open(deadline);
-    // Safari also has cards for tabs that it has not loaded, and so does not list.
-    const nearby = shown.cards.length >= this.profile.tabs().length ? fitting(shown)[nth] : undefined;
-    if (nearby) return nearby;
+  /** Like `findCard`, but takes a card that is in view, if Safari's listed tabs could all be. */
+  async guessCard(fits: Fits, nth: number, deadline: Deadline): Promise<string | undefined> {
+    const shown = await this.#open(deadline);
+    const nearby = shown.cards.length >= this.profile.tabs().length && fitting(shown.cards, fits)[nth];
+    return nearby || this.#search(shown, fits, nth, deadline);
+  }
 
-    for (let scrolls = 0; scrolls < maxScrolls; scrolls++) {
-      const above: Screenful | undefined = await this.#scroll("up", shown, deadline);
-      if (!above) break;
-      shown = above;
-    }
-    for (let passed = 0, scrolls = 0; shown && scrolls < maxScrolls; scrolls++) {
-      const handles = fitting(shown);
-      if (nth < passed + handles.length) return handles[nth - passed];
-      passed += handles.length;
-      shown = await this.#scroll("down", shown, deadline);
-    }
-    return undefined;
+  /**
+   * Opens the overview, and leaves it at the `nth` card whose title fits. They count from the last:
+   * the first may be those of old tabs that Safari has not loaded, and so does not list.
+   */
+  async findCard(fits: Fits, nth: number, deadline: Deadline): Promise<string | undefined> {
+    return this.#search(await this.#open(deadline), fits, nth, deadline);
   }
 
   openCard(card: string, deadline: Deadline): Promise<void> {
@@ -79,6 +95,23 @@ export class TabOverview {
   async leave(deadline: Deadline): Promise<void> {
     const done = await this.#control(ids.done, deadline);
     if (done) await this.#leaveBy(done, deadline);
+  }
+
+  async #search(start: Screenful, fits: Fits, nth: number, deadline: Deadline): Promise<string | undefined> {
+    let shown = start;
+    for (let scrolls = 0; scrolls < maxScrolls; scrolls++) {
+      const below = await this.#scroll("down", shown, deadline);
+      if (!below) break;
+      shown = below;
+    }
+    const handles = fitting(shown.cards, fits);
+    for (let scrolls = 0; handles.length <= nth && scrolls < maxScrolls; scrolls++) {
+      const above = await this.#scroll("up", shown, deadline);
+      if (!above) break;
+      handles.push(...fitting(newcomers(shown.cards, above.cards), fits));
+      shown = above;
+    }
+    return handles[nth];
   }
 
   async #open(deadline: Deadline): Promise<Screenful> {
@@ -140,11 +173,11 @@ export class TabOverview {
   async #look(deadline: Deadline): Promise<Screenful> {
     const [first] = await this.#cardHandles(deadline);
     const place = first && (await stillBox(this.wda, first, deadline));
-    const cards: Screenful["cards"] = [];
+    const cards: Card[] = [];
     for (const handle of await this.#cardHandles(deadline)) {
       // A card whose title has just changed is another element to the runner.
       const title = await this.wda.elementLabel(handle, deadline).catch(ignoring("stale_ref"));
-      if (title !== undefined) cards.push({ handle, title });
+      if (title !== undefined) cards.unshift({ handle, title });
     }
     return { cards, signature: JSON.stringify([place, cards.map(({ title }) => title)]) };
   }

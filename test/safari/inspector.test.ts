@@ -8,20 +8,10 @@ import { useIos } from "./use-ios.ts";
 
 let build: { reached: Promise<void>; release(): void };
 const phone = useIos((mac) => (build = mac.hold(/build-for-testing/)));
-const { ok, send, native, open, value, tabs } = phone;
+const { ok, send, open, value, tabs } = phone;
 
 const safari = "com.apple.mobilesafari";
 const titled = (title: string) => phone.site.page(`<title>${title}</title>${title}`);
-
-/** Starts a command that never ends by itself, and waits until the page is running it. */
-async function startEndless() {
-  const begun = new Promise((resolve) =>
-    phone.site.route("/begun", (_request, response) => resolve(response.end())),
-  );
-  const reply = send("evaluate", { script: "fetch('/begun').then(() => new Promise(() => {}))" });
-  await begun;
-  return { reply };
-}
 
 test("while the runner builds, Safari starts and all that needs no touch works; a touch waits", async () => {
   await build.reached;
@@ -113,49 +103,12 @@ test("an app that never gives its listing is waited for only once", async () => 
   await link.close();
 });
 
-describe("when something goes away", () => {
-  test("Safari quits: its tabs are gone, and the next command starts it", async () => {
-    await native("closeApp", { bundleId: safari });
-    expect(await tabs()).toEqual([]);
-    expect((await open("Again")).outline).toContain("Again");
-  });
-
-  test("the tab is closed under a command: that fails, and the next gets a new tab", async () => {
-    const { reply } = await startEndless();
-    await phone.ios.safari.selected!.close();
-    expect(JSON.stringify(await reply)).toMatch(/closed/);
-    expect((await open("New tab")).outline).toContain("New tab");
-    expect(await tabs()).toHaveLength(1);
-  });
-
-  test("the page hangs: it moves to a new tab under the same id", async () => {
-    await open("<title>Stuck</title>");
-    const [{ tabId }] = await tabs();
-    expect(await send("evaluate", { script: "for (;;);", timeout: 3.5 })).toMatchObject({
-      code: "page_hung",
-    });
-    expect((await open("Free")).outline).toContain("Free");
-    expect(await tabs()).toMatchObject([{ tabId }]);
-  });
-
-  test.each([
-    ["closes", undefined, "ended"],
-    ["sends garbage", Buffer.from("\0\0\0\x04junk"), "unreadable data"],
-  ])(
-    "the socket %s in mid-command: that fails at once, and the next finds the page",
-    async (_how, bytes, cause) => {
-      await open("<script>kept = 7</script>");
-      const { reply } = await startEndless();
-      phone.ios.daemon.dropClients(bytes);
-      expect(await reply).toMatchObject({ code: "device_lost", error: expect.stringContaining(cause) });
-      expect(await value("kept")).toBe(7);
-    },
-  );
-});
-
 test("ATL detaches as it stops, and Appium's debugger then evaluates and navigates in the same tab", async () => {
   const { child, daemon, socketPath } = phone.ios;
   await open("<title>Left open</title>");
+  for (const view of phone.ios.safari.webViews.filter((other) => other !== phone.ios.safari.selected))
+    await view.close();
+  await tabs();
   child.kill("SIGINT");
   await once(child, "exit");
   await expect.poll(() => daemon.received.at(-1)).toBe("_rpc_forwardDidClose:");

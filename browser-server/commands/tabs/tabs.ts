@@ -94,7 +94,7 @@ export const closeTab = definePortCommand({
   async run({ port, hub, address, agent, deadline }) {
     const tab = await port.tab(address, deadline);
     hub.locks.check(tab.id, agent);
-    await tab.close(deadline);
+    await tab.session.tellingLoss(tab.close(deadline));
     return { closed: tab.id, tabs: await listOf(tab.session, deadline) };
   },
 });

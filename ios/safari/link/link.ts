@@ -16,6 +16,8 @@ export interface ListedPage {
 export interface LinkEvents {
   /** `pages()` may have changed. */
   listing: [];
+  /** An app has quit or crashed, where the link can tell. */
+  quit: [bundleId: string];
   lost: [reason: string];
 }
 
@@ -23,7 +25,7 @@ export interface LinkEvents {
 export interface InspectorLink extends EventEmitter<LinkEvents> {
   /** Oldest first. */
   pages(): ListedPage[];
-  /** Brings `pages()` up to date, which otherwise happens a little after each change. */
+  /** Brings `pages()` up to date, which otherwise happens a little after each change. Fails once the link is lost. */
   refresh(deadline: Deadline): Promise<void>;
   attach(id: string, deadline: Deadline): Promise<InspectorChannel>;
   /** Detaches from every page. */

@@ -39,6 +39,7 @@ export class Webinspectord extends EventEmitter<LinkEvents> implements Inspector
   readonly #channels = new Map<string, { pageId: string; channel: Channel }>();
   /** Emits `apps`, and an app's id when its listing comes. */
   readonly #answers = new EventEmitter().setMaxListeners(0);
+  #loss: AtlError | undefined;
 
   static async connect(socketPath: string, deadline: Deadline): Promise<Webinspectord> {
     const link = new Webinspectord(connect(socketPath));
@@ -71,7 +72,10 @@ export class Webinspectord extends EventEmitter<LinkEvents> implements Inspector
     });
     socket.on("error", (error) => (cause = ` (${error.message})`));
     socket.on("close", () => {
-      this.emit("lost", `The connection to the simulator's web inspector ended${cause}.`);
+      const reason = `The connection to the simulator's web inspector ended${cause}.`;
+      this.#loss = new AtlError("device_lost", reason, "The next command connects again.");
+      this.emit("lost", reason);
+      for (const appId of this.#apps.keys()) this.#answers.emit(appId);
       for (const { channel } of this.#channels.values()) channel.close();
     });
   }
@@ -92,6 +96,7 @@ export class Webinspectord extends EventEmitter<LinkEvents> implements Inspector
   }
 
   async refresh(deadline: Deadline): Promise<void> {
+    this.#checkConnected();
     const unheard = new AbortController();
     const awaited = new Set<string>();
     for (const [appId, app] of this.#apps) {
@@ -103,11 +108,13 @@ export class Webinspectord extends EventEmitter<LinkEvents> implements Inspector
       once(this.#answers, appId, { signal: unheard.signal }).then(() => awaited.delete(appId)),
     );
     await deadline.atMost(listingWaitMs, Promise.allSettled(answers)).finally(() => unheard.abort());
+    this.#checkConnected();
     for (const appId of awaited) this.#mute.add(appId);
   }
 
   async attach(id: string, deadline: Deadline): Promise<InspectorChannel> {
     deadline.check();
+    this.#checkConnected();
     const page = this.pages().find((listed) => listed.id === id);
     if (!page) throw new AtlError("not_found", "The tab has closed.", "See what is open with `listTabs`.");
     // WebKit ignores a second debugger without a word.
@@ -144,6 +151,10 @@ export class Webinspectord extends EventEmitter<LinkEvents> implements Inspector
     await closed;
   }
 
+  #checkConnected(): void {
+    if (this.#loss) throw this.#loss;
+  }
+
   #read(frames: FrameReader, chunk: Buffer): unknown[] {
     try {
       return frames.push(chunk);
@@ -166,12 +177,15 @@ export class Webinspectord extends EventEmitter<LinkEvents> implements Inspector
       case "_rpc_applicationUpdated:":
         this.#meet(argument);
         break;
-      case "_rpc_applicationDisconnected:":
+      case "_rpc_applicationDisconnected:": {
+        const app = this.#apps.get(argument.WIRApplicationIdentifierKey);
         this.#apps.delete(argument.WIRApplicationIdentifierKey);
         this.#listings.delete(argument.WIRApplicationIdentifierKey);
         this.#mute.delete(argument.WIRApplicationIdentifierKey);
         this.#answers.emit(argument.WIRApplicationIdentifierKey);
+        if (app) this.emit("quit", app.WIRApplicationBundleIdentifierKey);
         break;
+      }
       case "_rpc_applicationSentListing:": {
         const entries = Object.values(argument.WIRListingKey).filter(isWebPage);
         entries.sort((a, b) => a.WIRPageIdentifierKey - b.WIRPageIdentifierKey);

@@ -12,7 +12,7 @@ export class Relay extends EventEmitter<{ document: [] }> {
   #client: ((json: string) => void) | undefined;
   #channel: InspectorChannel | undefined;
   #target: string | undefined;
-  #provisional: { targetId: string; type: string } | undefined;
+  #provisional: { targetId: string; type: string; isPaused?: boolean } | undefined;
   #suspended = false;
   /** What waits for the attachment, or for a suspended page to run again. */
   readonly #held: (() => void)[] = [];
@@ -36,7 +36,7 @@ export class Relay extends EventEmitter<{ document: [] }> {
     const connected = () => {
       this.#client = client;
       this.#announce({ targetId: this.#target, type: "page" });
-      if (this.#provisional) this.#announce(this.#provisional);
+      if (this.#provisional) this.#announce({ ...this.#provisional, isPaused: false });
     };
     // The app, not the page's process, names the targets, so a suspended page has them too.
     if (this.#target) connected();
@@ -46,13 +46,9 @@ export class Relay extends EventEmitter<{ document: [] }> {
   /** WebKitGTK ignores an attachment that closely follows a detachment, so this only undoes what the debugger set up. */
   disconnect() {
     this.#client = undefined;
+    this.#resumeUnattended();
     this.#whenRunning(() => {
-      const unpause = {
-        id: ++this.#lastOwnId,
-        method: "Target.setPauseOnStart",
-        params: { pauseOnStart: false },
-      };
-      this.#channel!.send(JSON.stringify(unpause));
+      this.#sendOuter(++this.#lastOwnId, "Target.setPauseOnStart", { pauseOnStart: false });
       this.#sendOwn(++this.#lastOwnId, "Page.setBootstrapScript", {});
       for (const domain of this.#enabled) this.#sendOwn(++this.#lastOwnId, `${domain}.disable`, {});
       this.#enabled.clear();
@@ -73,7 +69,7 @@ export class Relay extends EventEmitter<{ document: [] }> {
         inner.params.source = `if (window === top) ${this.prelude()};\n${inner.params.source}`;
         params.message = JSON.stringify(inner);
       }
-      if (!missingOnIos.has(inner.method)) return this.#channel!.send(JSON.stringify({ id, method, params }));
+      if (!missingOnIos.has(inner.method)) return this.#sendOuter(id, method, params);
       const error = { code: -32601, message: `'${inner.method}' was not found` };
       const reply = { targetId: params.targetId, message: JSON.stringify({ id: inner.id, error }) };
       this.#client?.(JSON.stringify({ id, result: {} }));
@@ -91,7 +87,17 @@ export class Relay extends EventEmitter<{ document: [] }> {
 
   #sendOwn(id: number, method: string, params: object) {
     const wrapped = { targetId: this.#target, message: JSON.stringify({ id, method, params }) };
-    this.#channel!.send(JSON.stringify({ id, method: "Target.sendMessageToTarget", params: wrapped }));
+    this.#sendOuter(id, "Target.sendMessageToTarget", wrapped);
+  }
+
+  #sendOuter(id: number, method: string, params: object) {
+    this.#channel!.send(JSON.stringify({ id, method, params }));
+  }
+
+  /** WebKit holds a new process back only for as long as the debugger is there. */
+  #resumeUnattended() {
+    if (!this.#client && this.#provisional?.isPaused)
+      this.#sendOuter(++this.#lastOwnId, "Target.resume", { targetId: this.#provisional.targetId });
   }
 
   #whenRunning(work: () => void) {
@@ -110,7 +116,7 @@ export class Relay extends EventEmitter<{ document: [] }> {
       this.#announce(params.targetInfo);
       if (params.targetInfo.isProvisional) this.#provisional = params.targetInfo;
       else this.#retarget(params.targetInfo.targetId);
-      return;
+      return this.#resumeUnattended();
     }
     if (method === "Target.dispatchMessageFromTarget") {
       const inner = JSON.parse(params.message);
@@ -126,7 +132,7 @@ export class Relay extends EventEmitter<{ document: [] }> {
   }
 
   /** From iOS 26, a target for the page's main frame comes first. */
-  #announce(page: { targetId: string | undefined; type: string }) {
+  #announce(page: { targetId: string | undefined; type: string; isPaused?: boolean }) {
     for (const targetInfo of [{ targetId: `frame-${page.targetId}`, type: "frame" }, page])
       this.#client?.(JSON.stringify({ method: "Target.targetCreated", params: { targetInfo } }));
   }

@@ -13,6 +13,8 @@ export class SafariApp extends WebApp {
   system = true;
   schemes = ["http", "https"];
   protected listsThroughProxy = false;
+  /** Tabs that have a card, but are neither loaded nor listed until it is opened. The Start Page has no URL. */
+  unloaded: { title: string; url?: string; isNewer?: boolean }[] = [];
   #menuOpen = false;
   #overview: { opensAt: number; scrolled: number } | undefined;
   /** The toolbars stay out until the page scrolls from here. */
@@ -21,6 +23,13 @@ export class SafariApp extends WebApp {
   openUrl(url: string) {
     this.#overview = undefined;
     return this.openWebView(url);
+  }
+
+  /** Safari restores its tabs at the next start. */
+  override terminated() {
+    this.#overview = undefined;
+    this.unloaded.push(...this.webViews.map(({ page: { title, url } }) => ({ title, url })));
+    return super.terminated();
   }
 
   area() {
@@ -57,7 +66,7 @@ export class SafariApp extends WebApp {
     const more = this.#bottomButton("MoreMenuButton", "More", 0, () => (this.#menuOpen = !this.#menuOpen));
     const allTabs = this.#bottomButton("TabOverviewButton", "All Tabs", 1, () => {
       this.#menuOpen = false;
-      const row = Math.floor(this.webViews.indexOf(this.selected!) / this.#columns);
+      const row = Math.floor((this.unloaded.length + this.webViews.indexOf(this.selected!)) / this.#columns);
       this.#overview = {
         opensAt: performance.now() + this.phone.timing.lateMs,
         scrolled: (row - 1) * card.step,
@@ -76,28 +85,51 @@ export class SafariApp extends WebApp {
     if (performance.now() < overview.opensAt) return [];
     const slid = progress(overview.opensAt, this.phone.timing.transitionMs);
     const area = this.area();
-    const height = Math.ceil(this.webViews.length / this.#columns) * card.step;
-    overview.scrolled = Math.max(0, Math.min(overview.scrolled, height - area.height));
     const show = (view: WebView | undefined) => {
-      if (slid < 1) return;
       this.#overview = undefined;
       this.select(view);
     };
-    const cards = this.webViews.flatMap((view, at): View[] => {
+    const tabs = [
+      ...this.unloaded.map((tab, at) => {
+        const close = () => this.unloaded.splice(at, 1);
+        const open = () => {
+          show(undefined);
+          if (tab.url === undefined) return;
+          close();
+          void this.openWebView(tab.url);
+        };
+        return { title: tab.title, open, close, rank: tab.isNewer ? 1 : -1 };
+      }),
+      ...this.webViews.map((view) => ({
+        title: view.page.title,
+        open: () => show(view),
+        close: () => view.close(),
+        rank: 0,
+      })),
+    ].sort((a, b) => a.rank - b.rank);
+    const height = Math.ceil(tabs.length / this.#columns) * card.step;
+    overview.scrolled = Math.max(0, Math.min(overview.scrolled, height - area.height));
+    const whenStill = (act: () => unknown) => () => slid === 1 && act();
+    const cards = tabs.flatMap((tab, at): View[] => {
       const top = Math.floor(at / this.#columns) * card.step - overview.scrolled;
       if (top < 0 || top + card.height > area.height) return [];
       const [x, y] = [area.x + 10 + (at % this.#columns) * card.width, area.y + top + (1 - slid) * 300];
-      const onTap = () => slid === 1 && view.close();
+      const onTap = whenStill(tab.close);
       const close = { type: "Button", label: "Close", rect: rect(x + card.width - 50, y, 30, 30), onTap };
       const id = "TabOverviewItemView?IsPinned=false";
       const frame = rect(x, y, card.width - 20, card.height);
-      const label = view.page.title || "Untitled";
-      return [{ type: "Button", id, label, rect: frame, children: [close], onTap: () => show(view) }];
+      const label = tab.title || "Untitled";
+      return [{ type: "Button", id, label, rect: frame, children: [close], onTap: whenStill(tab.open) }];
     });
     const onPan = (by: { y: number }) => void (overview.scrolled -= by.y);
     return [
       { type: "Other", id: "TabOverview", rect: this.phone.screen, children: cards, onPan },
-      this.#bottomButton("DoneButton", "Done", 0, () => show(this.selected)),
+      this.#bottomButton(
+        "DoneButton",
+        "Done",
+        0,
+        whenStill(() => show(this.selected)),
+      ),
     ];
   }
 }

@@ -93,11 +93,13 @@ export abstract class WebApp implements App {
     this.#profile ??= this.around
       .openProfile()
       .then((opened) => opened?.on("page", (page) => this.#adopt(page)));
+    const [running] = this.#processes;
     const profile = await this.#profile;
-    const spare = profile?.pages().find((page) => !this.webViews.some((view) => view.page === page));
-    const page =
-      spare ?? (await withDeadline(async (deadline) => profile?.openPage({ focus: true }, deadline)));
-    if (page) await this.#adopt(page).load(url);
+    const page = await withDeadline(async (deadline) => profile?.openPage({ focus: true }, deadline));
+    if (!page) return;
+    // The app may have been ended meanwhile, and started again.
+    if (running && running === this.#processes[0]) await this.#adopt(page).load(url);
+    else await withDeadline((deadline) => page.close(undefined as never, deadline));
   }
 
   #adopt(page: DevicePage) {

@@ -50,6 +50,7 @@ export class WebView {
   #alert: Alert | undefined;
   #suspension: NodeJS.Timeout | undefined;
   #surveying = false;
+  #hasLeftBlank = false;
 
   constructor(
     readonly page: DevicePage,
@@ -57,6 +58,7 @@ export class WebView {
     private readonly app: { bundleId: string; suspendAfterMs: number; area(): Rect },
   ) {
     this.relay = new Relay(page, () => this.#viewport()).on("document", () => void this.#call(() => {}));
+    page.on("changed", () => (this.#hasLeftBlank ||= page.url !== "about:blank"));
     page.on("dialog", (dialog) => this.#showDialog(dialog));
     page.on("failed", () => void withDeadline((deadline) => page.navigate!(errorPage, deadline)));
     page.on("dialogClosed", () => this.#withdrawDialog());
@@ -134,7 +136,13 @@ export class WebView {
 
   /** In place of WebKitGTK's blank page, which a new tab on iOS does not have in its history. */
   async load(url: string) {
-    await this.relay.evaluate(`location.replace(${JSON.stringify(url)})`);
+    // The blank page may commit late, and cancel what the empty document before it has begun.
+    const leave = `location.href === "about:blank" && (document.leaving ??= (location.replace(${JSON.stringify(url)}), true))`;
+    await this.relay.evaluate(leave);
+    void (async () => {
+      do await delay(250, undefined, { ref: false });
+      while (!this.#hasLeftBlank && (await this.relay.evaluate(leave)));
+    })();
   }
 
   async close() {
