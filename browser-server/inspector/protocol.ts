@@ -86,6 +86,7 @@ export interface Commands {
       arguments?: { value?: unknown; objectId?: string }[];
       returnByValue?: boolean;
       emulateUserGesture?: boolean;
+      awaitPromise?: boolean;
     },
     Evaluated
   >;

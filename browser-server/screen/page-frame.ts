@@ -12,6 +12,8 @@ export type Returned<M extends Method> = Awaited<ReturnType<PageApi[M]>>;
 /** These stand for a person's input, so the page may do what needs a user's gesture. */
 const gestures = new Set<Method>(["tap", "press", "enter", "choose", "paste", "upload", "focus", "evaluate"]);
 
+const waits = new Set<Method>(["receipt", "settle", "staysQuiet", "nextChange", "viewAtRest"]);
+
 /** The action under way in a tab, and the frames that it has reached. */
 export interface Activity {
   action: number;
@@ -77,11 +79,13 @@ export class PageFrame {
   async #send(call: Call, frameId: string | undefined, deadline: Deadline): Promise<string> {
     const frame = frameId === undefined ? undefined : this.tab.frames().find(({ id }) => id === frameId);
     if (frameId !== undefined && !frame) throw new DocumentGone();
-    const options = { frame, userGesture: gestures.has(call.method) };
+    const options = { frame, userGesture: gestures.has(call.method), waits: waits.has(call.method) };
     const expression = `typeof __atl=="function"?__atl(${JSON.stringify(JSON.stringify(call))}):0`;
     const reply = await this.tab.evaluate(expression, deadline, options);
     if (typeof reply === "string") return reply;
     // The document was there before ATL attached to it.
-    return String(await this.tab.evaluate(`${pageScript()};${expression}`, deadline, options));
+    return String(
+      await this.tab.evaluate(`${pageScript()};${expression}`, deadline, { ...options, waits: false }),
+    );
   }
 }

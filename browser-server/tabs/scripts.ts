@@ -1,5 +1,5 @@
 import type { AtlError } from "../../core/errors.ts";
-import { evaluateOn } from "../inspector/evaluate.ts";
+import { awaitBeside, evaluateOn } from "../inspector/evaluate.ts";
 import type { Frame } from "../inspector/frames.ts";
 import { DocumentGone, GoneBeforeScript, type Target } from "../inspector/target.ts";
 import type { Attachment } from "./attachment.ts";
@@ -8,12 +8,17 @@ export interface EvaluateOptions {
   /** The top frame when left out. */
   frame?: Frame;
   userGesture?: boolean;
+  /** It only waits, so there is no need to hear that it has begun, which costs a round trip. */
+  waits?: boolean;
 }
 
 /** A tab's scripts under way. WebKit never answers for a promise whose document has gone, so they are ended here. */
 export class Scripts {
   /** How to reject each, with its frame unless that is the top one. */
   readonly #running = new Map<(error: AtlError) => void, Frame | undefined>();
+
+  /** An object of the top document's, once it has been asked for. */
+  #anchor: { target: Target; objectId?: string } | undefined;
 
   constructor(private readonly attachment: Attachment) {}
 
@@ -22,12 +27,14 @@ export class Scripts {
     const frame = options.frame?.parentId === undefined ? undefined : options.frame;
     if (frame && !this.#isLive(frame)) throw new DocumentGone();
     const params = { expression, contextId: frame?.contextId, emulateUserGesture: options.userGesture };
+    const anchor = options.waits && !frame ? this.#anchorIn(target) : undefined;
     let begun = false;
     return new Promise((resolve, reject) => {
       this.#running.set(reject, frame);
-      void evaluateOn(target, params, () => (begun = true))
-        .then(resolve, reject)
-        .finally(() => this.#running.delete(reject));
+      const value = anchor
+        ? awaitBeside(target, anchor, expression)
+        : evaluateOn(target, params, () => (begun = true));
+      void value.then(resolve, reject).finally(() => this.#running.delete(reject));
     }).catch((error: unknown) => {
       // A script can remove its own frame at once, but the top document only after it has returned.
       throw error instanceof DocumentGone && !begun && !frame ? new GoneBeforeScript() : error;
@@ -35,11 +42,23 @@ export class Scripts {
   }
 
   documentChanged(): void {
+    this.#anchor = undefined;
     this.#abandon(() => true);
   }
 
   framesChanged(): void {
     this.#abandon((frame) => frame !== undefined && !this.#isLive(frame));
+  }
+
+  #anchorIn(target: Target): string | undefined {
+    if (this.#anchor?.target === target) return this.#anchor.objectId;
+    const anchor = (this.#anchor = { target, objectId: undefined as string | undefined });
+    target.call(
+      "Runtime.evaluate",
+      { expression: "({})" },
+      ({ result }) => (anchor.objectId = result.objectId),
+    );
+    return undefined;
   }
 
   #isLive({ id, contextId }: Frame): boolean {
