@@ -38,22 +38,33 @@ export async function switchToTab(
     return others.length === 0 ? "silent" : "hidden";
   };
 
-  const guess = await overview.guessCard(fits, Math.max(0, namesakes.indexOf(page)), deadline);
+  const likeliest = Math.max(0, namesakes.indexOf(page));
+  /** The guess may have been made in a part of the overview, so its place is tried again, but last. */
+  async function* everyCard(): AsyncGenerator<{ nth: number; card: string }> {
+    for (let nth = 0; ; nth++) {
+      if (nth === likeliest) continue;
+      const card = await overview.findCard(fits, nth, deadline);
+      if (!card) break;
+      yield { nth, card };
+    }
+    const card = await overview.findCard(fits, likeliest, deadline);
+    if (card) yield { nth: likeliest, card };
+  }
+
+  const guess = await overview.guessCard(fits, likeliest, deadline);
   const guessed = guess && (await tryCard(guess));
   if (guessed === "visible") return;
   if (guessed === "silent" && !(await overview.findCard(fits, 1, deadline))) return overview.leave(deadline);
 
-  let firstSilent: number | undefined;
-  for (let nth = 0; ; nth++) {
-    const card = await overview.findCard(fits, nth, deadline);
-    if (!card) break;
+  const silent: number[] = [];
+  for await (const { nth, card } of everyCard()) {
     const sight = await tryCard(card);
     if (sight === "visible") return;
-    if (sight === "silent") firstSilent ??= nth;
+    if (sight === "silent") silent.push(nth);
   }
   // No card woke the page, so it is hung.
-  const likeliest = firstSilent !== undefined && (await overview.findCard(fits, firstSilent, deadline));
-  if (likeliest) return overview.openCard(likeliest, deadline);
+  const hung = silent.length > 0 && (await overview.findCard(fits, Math.min(...silent), deadline));
+  if (hung) return overview.openCard(hung, deadline);
   await overview.leave(deadline);
   throw new AtlError(
     "device_error",

@@ -1,9 +1,10 @@
 import type { ServerResponse } from "node:http";
 import { beforeEach, describe, expect, test, vi } from "vitest";
 import { Exit } from "../stand-ins/apple/index.ts";
+import { instant } from "../stand-ins/wda/index.ts";
 import { useIos } from "./use-ios.ts";
 
-const phone = useIos();
+const phone = useIos((mac) => (mac.simulator.phone.timing = instant));
 const { ok, send, native, open, value, tabs } = phone;
 
 beforeEach(async () => {

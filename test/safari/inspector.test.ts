@@ -1,9 +1,10 @@
 import { once } from "node:events";
 import { createRemoteDebugger } from "appium-remote-debugger";
-import { describe, expect, test, vi } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { Deadline } from "../../core/deadline.ts";
 import { Webinspectord } from "../../ios/safari/link/webinspectord.ts";
 import { InspectableApp } from "../stand-ins/safari/daemon.ts";
+import { awkward, instant } from "../stand-ins/wda/index.ts";
 import { useIos } from "./use-ios.ts";
 
 let build: { reached: Promise<void>; release(): void };
@@ -49,6 +50,9 @@ describe("tabs in the background", () => {
   test("are suspended, and come forward for a command, whatever their titles", async () => {
     const { safari: app } = phone.ios;
     app.suspendAfterMs = 0;
+    // The overview opens many times here. The next test has it slide.
+    phone.ios.phone.timing = instant;
+    onTestFinished(() => void (phone.ios.phone.timing = awkward));
     const ids: string[] = [];
     for (const title of ["Twin", "Twin", "", "Other"]) {
       ids.push((await ok("openTab", { url: titled(title) })).tabId);
