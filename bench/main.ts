@@ -11,7 +11,7 @@ import { operations } from "./suites/operations.ts";
 import { outlines } from "./suites/outlines.ts";
 import { profile } from "./suites/profile.ts";
 import { sameEngine } from "./suites/same-engine.ts";
-import { failuresIn, isAtl, markdownOf, ratioOf, type Table } from "./table.ts";
+import { engineAlone, failuresIn, isAtl, markdownOf, ratioOf, type Table } from "./table.ts";
 
 type Suite = (pages: RealPages, rounds: number, only?: RegExp) => Promise<Table[]>;
 
@@ -53,4 +53,4 @@ if (chart) {
     );
   await writeFile(chart, chartOf(bars));
 }
-if (tables.flatMap(failuresIn).some(({ tool }) => isAtl(tool))) process.exitCode = 1;
+if (tables.flatMap(failuresIn).some(({ tool }) => isAtl(tool) || tool === engineAlone)) process.exitCode = 1;

@@ -75,7 +75,10 @@ export async function interleave(
   return Object.fromEntries(runs.map(({ name, ms, failed }) => [name, failed ? { failed } : spreadOf(ms)]));
 }
 
-/** The same trial for each tool. */
-export function each<Tool extends { name: string }>(tools: Tool[], trialFor: (tool: Tool) => Trial) {
+/** The same work for each tool, by its name. */
+export function each<Tool extends { name: string }, Work = Trial>(
+  tools: Tool[],
+  trialFor: (tool: Tool) => Work,
+) {
   return Object.fromEntries(tools.map((tool) => [tool.name, trialFor(tool)]));
 }

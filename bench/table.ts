@@ -20,18 +20,24 @@ export interface Table {
 
 export const isAtl = (tool: string) => tool.startsWith("ATL");
 
+/** The column of ATL's engine without ATL, which is no peer. */
+export const engineAlone = "WebKit alone";
+
 export function medianOf(figure: Figure | number | undefined) {
   return typeof figure === "number" ? figure : figure && "median" in figure ? figure.median : undefined;
 }
 
-/** The best peer's figure over that of ATL's first column: above 1, ATL is ahead. */
-export function ratioOf({ figures, ratio }: Row) {
-  if (ratio !== undefined) return ratio;
-  const tools = Object.keys(figures);
-  const own = medianOf(figures[tools.find(isAtl) ?? ""]);
-  const peers = tools.filter((tool) => !isAtl(tool)).flatMap((tool) => medianOf(figures[tool]) ?? []);
+/** The best peer's figure over that of a column. */
+export function leadOf({ figures }: Row, column = "") {
+  const own = medianOf(figures[column]);
+  const peers = Object.keys(figures)
+    .filter((tool) => !isAtl(tool) && tool !== engineAlone)
+    .flatMap((tool) => medianOf(figures[tool]) ?? []);
   return own === undefined || peers.length === 0 ? undefined : Math.min(...peers) / own;
 }
+
+/** The lead of ATL's first column: above 1, ATL is ahead. */
+export const ratioOf = (row: Row) => row.ratio ?? leadOf(row, Object.keys(row.figures).find(isAtl));
 
 export const geometricMean = (values: number[]) =>
   Math.exp(values.reduce((sum, value) => sum + Math.log(value), 0) / values.length);

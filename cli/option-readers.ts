@@ -3,7 +3,7 @@ import { isHttpUrl } from "../core/urls.ts";
 import type { Shard } from "../flows/find-flows.ts";
 import { isVariableName } from "../flows/format/variables.ts";
 
-/** Readers for the options of the flow commands. None repeats what it was given, which may be a password. */
+/** Readers for options. None repeats what it was given, which may be a password. */
 
 function badOption(message: string): AtlError {
   return new AtlError("bad_request", message, "See the command's --help.");
@@ -14,6 +14,17 @@ export function wholeNumber(flag: string, least: number, most: number): (word: s
     if (/^\d+$/.test(word) && Number(word) >= least && Number(word) <= most) return Number(word);
     throw badOption(`${flag} takes a whole number from ${least} to ${most}.`);
   };
+}
+
+export const portNumber = (flag: string): ((word: string) => number) => wholeNumber(flag, 0, 65_535);
+
+export function domains(text: string, earlier: string[] = []): string[] {
+  const urls = text
+    .split(",")
+    .map((domain) => `http://${domain.trim().replace(/^(?:\w+:\/\/)?(?:\*?\.)?/, "")}`);
+  if (urls.every((url) => URL.canParse(url)))
+    return [...earlier, ...urls.map((url) => new URL(url).hostname)];
+  throw badOption("--allow-domain takes domains, such as example.com.");
 }
 
 export function pairs(
@@ -30,7 +41,7 @@ export function pairs(
 export function httpUrl(flag: string): (word: string) => string {
   return (word) => {
     if (isHttpUrl(word)) return word;
-    throw badOption(`${flag} takes a whole URL, such as http://127.0.0.1:4444.`);
+    throw badOption(`${flag} takes a whole URL, with http:// or https://.`);
   };
 }
 

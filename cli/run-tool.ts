@@ -3,7 +3,7 @@ import { exitWith } from "./exit.ts";
 import { tools, type ToolName } from "./tools.ts";
 
 const loaders: Record<ToolName, () => Promise<Command>> = {
-  serve: async () => (await import("./serve.ts")).serveCommand(),
+  serve: async () => (await import("./commands/serve.ts")).serveCommand(),
   status: async () => (await import("./commands/status.ts")).statusCommand(),
   stop: async () => (await import("./commands/stop.ts")).stopCommand(),
   setup: async () => (await import("./commands/setup.ts")).setupCommand(),

@@ -13,7 +13,7 @@ import { serverRecordPath, type ServerRecord } from "../core/server-record.ts";
 import type { Settings } from "../core/settings.ts";
 import { NativePort } from "../native-server/port.ts";
 import type { Backends } from "./backends.ts";
-import type { ServeOptions } from "./serve.ts";
+import type { ServeOptions } from "./serve-options.ts";
 
 export interface RunningServers extends ServerRecord {
   recordPath: string;

@@ -12,7 +12,7 @@ import { nearestHint } from "./nearest.ts";
 import { paramsOf, parseStrictly, type CommonParams } from "./params.ts";
 import type { Port } from "./port.ts";
 
-import { shorten } from "./screen/text.ts";
+import { quoted } from "./screen/text.ts";
 
 const defaultTimeoutSeconds = 30;
 const defaultTargetWaitMs = 5000;
@@ -73,7 +73,7 @@ export class Dispatcher {
     const other = on === "browser" ? "native" : "browser";
     throw new AtlError(
       "unknown_method",
-      `The ${on} port has no command ${JSON.stringify(shorten(method, 80))}.`,
+      `The ${on} port has no command ${quoted(method)}.`,
       Object.hasOwn(this.commands[other], method)
         ? `Send it to the ${other} port.`
         : nearestHint(method, Object.keys(table)),

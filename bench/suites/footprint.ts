@@ -4,10 +4,11 @@ import type { RealPages } from "../../test/support/real-pages.ts";
 import { interleave, spreadOf, type Trial } from "../measure.ts";
 import { familyOf, pssOf } from "../processes.ts";
 import { pageWork } from "../pages.ts";
-import type { Table } from "../table.ts";
+import { engineAlone, type Table } from "../table.ts";
 import * as steps from "../ten-steps.ts";
 import { startAgentBrowser } from "../tools/agent-browser.ts";
 import { startAtlBrowser } from "../tools/atl.ts";
+import { loading, startBareWebKit } from "../tools/bare-webkit.ts";
 import type { Browser } from "../tools/browser.ts";
 import { startPlaywright } from "../tools/playwright.ts";
 import { flowTrial } from "./flow.ts";
@@ -57,6 +58,18 @@ export async function footprint(pages: RealPages, rounds: number): Promise<Table
       ATL: lifeOf(startAtlBrowser, ({ http }) => steps.atlOverHttp(http)),
       "agent-browser": lifeOf(startAgentBrowser, ({ cli }) => steps.agentBrowserOverCli(cli)),
       "Playwright MCP": lifeOf(startPlaywright, ({ mcp }) => steps.playwrightOverMcp(mcp)),
+      [engineAlone]: {
+        async run(...turn) {
+          const engine = await startBareWebKit();
+          const load = loading(engine, pages.urls.form);
+          return { engine, load, href: await load.run(...turn) };
+        },
+        async check({ engine, load, href }, round) {
+          await engine.stop();
+          load.check(href, round);
+          await rest(settleMs / 2);
+        },
+      },
     },
     rounds,
   );

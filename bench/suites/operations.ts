@@ -2,10 +2,11 @@ import assert from "node:assert/strict";
 import type { RealPages } from "../../test/support/real-pages.ts";
 import { each, interleave, type Trial } from "../measure.ts";
 import { blankPage, pageWork, type PageWork } from "../pages.ts";
-import { geometricMean, isAtl, ratioOf, type Row, type Table } from "../table.ts";
+import { engineAlone, geometricMean, isAtl, leadOf, ratioOf, type Row, type Table } from "../table.ts";
 import { startAgentBrowser } from "../tools/agent-browser.ts";
 import { startAtlBrowser } from "../tools/atl.ts";
-import { phone, type Browser } from "../tools/browser.ts";
+import { loading, startBareWebKit } from "../tools/bare-webkit.ts";
+import { phone, type Browser, type Driver } from "../tools/browser.ts";
 import { startPlaywright } from "../tools/playwright.ts";
 
 export function pngSize(png: Buffer) {
@@ -17,56 +18,61 @@ export function pngSize(png: Buffer) {
 const extra = "fill and see";
 
 /** Touches the page, so that no tool can answer a look from its last one. */
-export const disturb = (tool: Browser, round: number) =>
+export const disturb = (tool: Driver, round: number) =>
   tool.tamper(`document.body.appendChild(document.createElement("span")).textContent = "${round}"`);
 
-export function trialsFor(
-  url: string,
-  blank: string,
-  work: PageWork,
-): Record<string, (tool: Browser) => Trial> {
-  const shows = (seen: string) => assert.match(seen, work.shows);
-  const filling = (tool: Browser, fill: (word: string) => Promise<unknown>): Trial => ({
+function filling(tool: Driver, work: PageWork, then?: () => Promise<unknown>): Trial {
+  return {
     before: () => tool.evaluate("document.activeElement.blur() ?? 0"),
-    run: (round) => fill(`word${round}`),
+    run: (round) => tool.fill(work.fill, `word${round}`).then(then),
     async check(_result, round) {
       const held = await tool.evaluate(work.filled ?? `document.querySelector("${work.fill}").value`);
       assert.deepEqual(held.match(/word\d+/g), [`word${round}`], "The field does not hold that word alone.");
     },
-  });
+  };
+}
+
+function sightlessTrials(tool: Driver, work: PageWork): Record<string, Trial> {
   return {
-    "open and see": (tool) => ({
-      before: () => tool.open(blank),
-      run: () => tool.open(url),
-      check: shows,
-    }),
-    look: (tool) => ({ before: (round) => disturb(tool, round), run: () => tool.look(), check: shows }),
-    evaluate: (tool) => ({
+    evaluate: {
       leavesNoWork: true,
       run: (round) => tool.evaluate(`document.title.length + ${round}`),
       check: async (value, round) =>
         assert.equal(value - round, (await tool.evaluate("document.title")).length),
-    }),
-    screenshot: (tool) => ({
+    },
+    screenshot: {
       before: (round) => disturb(tool, round),
       run: () => tool.screenshot(),
       check: (png) => assert.deepEqual(pngSize(png), phone),
-    }),
-    fill: (tool) => filling(tool, (word) => tool.fill(work.fill, word)),
-    // ATL's reply shows the result already.
-    [extra]: (tool) =>
-      filling(tool, (word) => tool.fill(work.fill, word).then(() => isAtl(tool.name) || tool.look())),
-    "click and see": (tool) => {
-      let before: unknown;
-      return {
-        before: async () => (before = await tool.evaluate(work.clicked)),
-        run: () => tool.click(work.click),
-        async check(seen) {
-          assert.notEqual(await tool.evaluate(work.clicked), before, "The click did nothing.");
-          assert.match(seen, /e\d+\b/);
-        },
-      };
     },
+    fill: filling(tool, work),
+  };
+}
+
+export function trialsOf(tool: Browser, url: string, blank: string, work: PageWork): Record<string, Trial> {
+  const shows = (seen: string) => assert.match(seen, work.shows);
+  let unclicked: unknown;
+  return {
+    "open and see": { before: () => tool.open(blank), run: () => tool.open(url), check: shows },
+    look: { before: (round) => disturb(tool, round), run: () => tool.look(), check: shows },
+    ...sightlessTrials(tool, work),
+    // ATL's reply shows the result already.
+    [extra]: filling(tool, work, isAtl(tool.name) ? undefined : () => tool.look()),
+    "click and see": {
+      before: async () => (unclicked = await tool.evaluate(work.clicked)),
+      run: () => tool.click(work.click),
+      async check(seen) {
+        assert.notEqual(await tool.evaluate(work.clicked), unclicked, "The click did nothing.");
+        assert.match(seen, /e\d+\b/);
+      },
+    },
+  };
+}
+
+function engineTrials(engine: Driver, url: string, blank: string, work: PageWork): Record<string, Trial> {
+  return {
+    "open and see": { ...loading(engine, url), before: () => engine.open(blank) },
+    ...sightlessTrials(engine, work),
   };
 }
 
@@ -86,20 +92,26 @@ async function wholeDocs(tools: Browser[], url: string, rounds: number): Promise
 
 export async function operations(pages: RealPages, rounds: number, only = /./): Promise<Table[]> {
   const tools = [await startAtlBrowser(), await startAgentBrowser(), await startPlaywright()];
+  const engine = await startBareWebKit();
   try {
     const rows: (Row & { operation: string })[] = [];
     for (const [page, work] of Object.entries(pageWork)) {
       const url = pages.urls[page as keyof typeof pageWork];
-      const wanted = Object.entries(trialsFor(url, blankPage(pages), work)).filter(([name]) =>
-        only.test(`${page}: ${name}`),
-      );
-      for (const tool of wanted.length > 0 ? tools : []) {
+      const trials = {
+        ...each(tools, (tool) => trialsOf(tool, url, blankPage(pages), work)),
+        [engine.name]: engineTrials(engine, url, blankPage(pages), work),
+      };
+      const wanted = Object.keys(trials.ATL!).filter((name) => only.test(`${page}: ${name}`));
+      for (const tool of wanted.length > 0 ? [...tools, engine] : []) {
         await tool.open(url);
         if (work.prepare) await tool.evaluate(`${work.prepare} ?? 0`).then(() => tool.open(url));
       }
-      for (const [operation, trialFor] of wanted) {
+      for (const operation of wanted) {
+        const taking = Object.entries(trials).flatMap(([tool, own]) =>
+          own[operation] ? [[tool, own[operation]]] : [],
+        );
         const figures = await interleave(
-          each(tools, trialFor),
+          Object.fromEntries(taking),
           operation === "evaluate" ? 5 * rounds : rounds,
         );
         rows.push({ label: `${page}: ${operation}`, operation, figures, target: 1 });
@@ -107,10 +119,12 @@ export async function operations(pages: RealPages, rounds: number, only = /./): 
     }
     const summary = (label: string, group: Row[]): Row => {
       const ratios = group.flatMap((row) => ratioOf(row) ?? []);
+      const ceilings = group.flatMap((row) => leadOf(row, engineAlone) ?? []);
       const figures = {
         "ATL's least lead": Math.min(...ratios),
         "ATL's greatest": Math.max(...ratios),
         "ATL slower, in rows": ratios.filter((ratio) => ratio < 1).length,
+        ...(ceilings.length === group.length && { [`Best peer ÷ ${engineAlone}`]: geometricMean(ceilings) }),
       };
       return {
         label,
@@ -149,6 +163,6 @@ export async function operations(pages: RealPages, rounds: number, only = /./): 
       },
     ];
   } finally {
-    await Promise.all(tools.map((tool) => tool.stop()));
+    await Promise.all([...tools, engine].map((tool) => tool.stop()));
   }
 }

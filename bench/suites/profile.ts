@@ -6,7 +6,7 @@ import type { Row, Table } from "../table.ts";
 import { atlOverHttp } from "../ten-steps.ts";
 import { startAtlBrowser } from "../tools/atl.ts";
 import { flowTrial } from "./flow.ts";
-import { trialsFor } from "./operations.ts";
+import { trialsOf } from "./operations.ts";
 
 /** A thread belongs to the first part that fits. The page's thread also runs ATL's script in the page. */
 const parts = {
@@ -46,11 +46,11 @@ export async function profile(pages: RealPages, rounds: number): Promise<Table[]
 
   try {
     for (const page of ["form", "table", "todo"] as const) {
-      const trials = trialsFor(pages.urls[page], blankPage(pages), pageWork[page]);
+      const trials = trialsOf(atl, pages.urls[page], blankPage(pages), pageWork[page]);
       for (const name of ["open and see", "fill", "screenshot"])
-        await measure(`${page}: ${name}`, trials[name]!(atl));
+        await measure(`${page}: ${name}`, trials[name]!);
       await atl.tamper(withoutShadows);
-      await measure(`${page}: screenshot, with no shadows`, trials.screenshot!(atl));
+      await measure(`${page}: screenshot, with no shadows`, trials.screenshot!);
     }
     await measure("the ten-step flow", flowTrial(pages, atl, atlOverHttp(atl.http)));
   } finally {

@@ -18,6 +18,9 @@ export interface Browser {
   stop(): Promise<void>;
 }
 
+/** What needs no view of the page. */
+export type Driver = Omit<Browser, "pid" | "look" | "lookAtAll" | "click">;
+
 export const phone = { width: 393, height: 852 };
 
 /** Chromium's own calls home would only add noise. */

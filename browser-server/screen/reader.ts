@@ -2,7 +2,7 @@ import type { Deadline } from "../../core/deadline.ts";
 import { ignoring } from "../../core/errors.ts";
 import type { Reading, RefNode, ScreenNode, TextRun } from "../../core/screen/model.ts";
 import type { ReadOptions } from "../../core/screen/screen.ts";
-import { shorten } from "../../core/screen/text.ts";
+import { quoted } from "../../core/screen/text.ts";
 import { DocumentGone } from "../inspector/target.ts";
 import type { FrameQuery, FrameReading } from "../page/protocol.ts";
 import type { Tab } from "../tabs/tab.ts";
@@ -142,9 +142,7 @@ export class Reader {
       pieces.push(outward(own.nodes.slice(done, slot.index)));
       done = slot.index;
       pieces.push(inner?.nodes.map((node) => ({ ...node, depth: node.depth + slot.depth })) ?? []);
-      gaps.push(
-        ...(inner?.gaps ?? [`The frame ${JSON.stringify(shorten(slot.name, 80))} could not be read.`]),
-      );
+      gaps.push(...(inner?.gaps ?? [`The frame ${quoted(slot.name)} could not be read.`]));
     }
     const reading = { ...own, nodes: [...pieces, outward(own.nodes.slice(done))].flat(), gaps };
     if (frames.length === 0 && placed.depth === 0) this.#composed.set(part, reading);

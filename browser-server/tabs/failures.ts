@@ -1,6 +1,6 @@
 import { AtlError } from "../../core/errors.ts";
 import type { Dialog } from "../../core/screen/model.ts";
-import { shorten } from "../../core/screen/text.ts";
+import { quoted, shorten } from "../../core/screen/text.ts";
 import { withoutUrlPasswords } from "../../core/urls.ts";
 
 /** A URL as a sentence may show it. */
@@ -11,7 +11,7 @@ export function shownUrl(url: string): string {
 export function dialogOpen(dialog: Dialog): AtlError {
   return new AtlError(
     "dialog_open",
-    `A dialog blocks the page: ${dialog.type} ${JSON.stringify(shorten(dialog.text, 300))}.`,
+    `A dialog blocks the page: ${dialog.type} ${quoted(dialog.text, 300)}.`,
     "Answer it with `dialog`, whose `action` is accept or dismiss.",
     { dialog: { ...dialog, text: shorten(dialog.text, 2000) } },
   );

@@ -1,5 +1,6 @@
 import type { Deadline } from "../../core/deadline.ts";
 import { AtlError } from "../../core/errors.ts";
+import { withoutFragment } from "../../core/urls.ts";
 import { ignoringDeparture } from "../inspector/target.ts";
 import { ArrivalWatch } from "./arrival-watch.ts";
 import { loadFailed, shownUrl } from "./failures.ts";
@@ -38,10 +39,6 @@ interface Place {
   started: number;
   documents: number;
   url: string;
-}
-
-function withoutFragment(url: string): string {
-  return url.replace(/#.*/s, "");
 }
 
 /** Starts a tab's navigations, and waits for them. */

@@ -19,7 +19,8 @@ import { answers } from "../background.ts";
 import { interruption } from "../interruption.ts";
 import { locate } from "../locate.ts";
 import { httpUrl, pairs, shard, wholeNumber } from "../option-readers.ts";
-import { addServeOptions, serve, type ServeOptions } from "../serve.ts";
+import { addServeOptions, type ServeOptions } from "../serve-options.ts";
+import { serve } from "../serve.ts";
 
 interface RunFlags extends Omit<ServeOptions, "grid"> {
   var?: Record<string, string>;

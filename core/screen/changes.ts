@@ -1,13 +1,13 @@
 import { overlap, type Dialog, type Reading, type ScreenNode } from "./model.ts";
 import { headerOf, labelOf, lineOf, outlined, outlineOf, positionOf, whereaboutsOf } from "./outline.ts";
 import { budgeted, screenBudget } from "./show.ts";
-import { counted, shorten, tidy } from "./text.ts";
+import { counted, quoted, shorten, tidy } from "./text.ts";
 
 const listedLosses = 6;
 const maxLossLength = 70;
 
 export function describeDialog({ type, text }: Dialog): string {
-  return `! ${type} dialog: ${JSON.stringify(shorten(tidy(text), 500))}. Answer it with \`dialog\`.`;
+  return `! ${type} dialog: ${quoted(tidy(text), 500)}. Answer it with \`dialog\`.`;
 }
 
 /** Controls are the same if their refs are; words, if they read the same. Repeats pair up in order. */

@@ -6,7 +6,7 @@ import { candidatesFor, locateNow, matchOnScreen, summarise } from "./locate.ts"
 import type { RefNode } from "./model.ts";
 import { outlined } from "./outline.ts";
 import { describeTarget, optionalTarget, targetParams, type Target } from "./target.ts";
-import { appearInOrder, fold, mask, shorten, tidy } from "./text.ts";
+import { appearInOrder, fold, mask, quoted, shorten, tidy } from "./text.ts";
 
 export const conditionParams = targetParams.extend({
   state: z
@@ -122,7 +122,5 @@ export async function mismatchOf(
   if (target) return targetMismatch(context, target, condition);
   if (text === undefined) return undefined;
   const actual = (await showsText(context, text)) ? "visible" : "hidden";
-  return actual === state
-    ? undefined
-    : { subject: `the text ${JSON.stringify(shorten(text, 100))}`, expected: state, actual };
+  return actual === state ? undefined : { subject: `the text ${quoted(text)}`, expected: state, actual };
 }

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { AtlError } from "../errors.ts";
 import type { NameQuery } from "./match.ts";
 import { refPattern } from "./model.ts";
-import { shorten } from "./text.ts";
+import { quoted } from "./text.ts";
 
 const words = z.string().min(1).max(2000);
 
@@ -62,7 +62,6 @@ export function requiredTarget(params: TargetParams): Target {
 
 export function describeTarget(target: Target): string {
   if ("ref" in target) return target.ref;
-  const quoted = (text: string): string => JSON.stringify(shorten(text, 100));
   const nth = target.nth === undefined ? "" : ` with nth ${target.nth}`;
   if ("selector" in target) return `selector ${quoted(target.selector)}${nth}`;
   const role = target.role && target.by !== "role" ? `${target.role} ` : "";

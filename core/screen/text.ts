@@ -22,6 +22,11 @@ export function shorten(text: string, maxLength: number): string {
   return text.length <= maxLength ? text : `${text.slice(0, maxLength - 1).replace(/[\ud800-\udbff]$/, "")}…`;
 }
 
+/** Someone else's words, for a message. */
+export function quoted(text: string, maxLength = 80): string {
+  return JSON.stringify(shorten(text, maxLength));
+}
+
 export function mask(length: number): string {
   return "•".repeat(length);
 }

@@ -3,7 +3,7 @@ import { AtlError, ignoring } from "../errors.ts";
 import type { RefNode } from "./model.ts";
 import { labelOf } from "./outline.ts";
 import { holdsText } from "./read-back.ts";
-import { shorten } from "./text.ts";
+import { quoted, shorten } from "./text.ts";
 
 /** The element after an action; undefined if it went away or a dialog hides it. */
 export function readAgain(
@@ -40,5 +40,5 @@ export async function verifyText(
   }
   const value = shorten(held, 500);
   if (holdsText(expected, held)) return { verified: true, value };
-  throw rejected(now, `holds ${JSON.stringify(shorten(held, 200))} (${held.length} characters)`, { value });
+  throw rejected(now, `holds ${quoted(held, 200)} (${held.length} characters)`, { value });
 }

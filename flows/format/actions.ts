@@ -6,9 +6,9 @@ import type { PortName } from "../../core/envelope.ts";
 import { AtlError } from "../../core/errors.ts";
 import { nearestHint } from "../../core/nearest.ts";
 import { paramsOf } from "../../core/params.ts";
+import { quoted } from "../../core/screen/text.ts";
 import { serverWideMethods } from "../clean-devices.ts";
 import { httpParams } from "../http-step.ts";
-import { quoted } from "./source.ts";
 
 /** What a step can do: a command of one of the ports, or an HTTP call from the host. */
 export interface Action {

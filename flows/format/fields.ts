@@ -1,6 +1,7 @@
 import { nearestHint } from "../../core/nearest.ts";
+import { quoted } from "../../core/screen/text.ts";
 import { Mistake } from "./mistakes.ts";
-import { isBlank, quoted, type Mapping, type Text, type Value } from "./source.ts";
+import { isBlank, type Mapping, type Text, type Value } from "./source.ts";
 
 export function textOf(value: Value, what: string): Text {
   if (value.kind !== "text") throw new Mistake(value.at, `${what} must be a text, not a ${value.kind}.`);

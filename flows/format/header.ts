@@ -1,7 +1,8 @@
+import { quoted } from "../../core/screen/text.ts";
 import { Mistake, type Mistakes } from "./mistakes.ts";
 import { itemsOf, mappingOf, refuseOtherKeys, textOf } from "./fields.ts";
 import { formatVersion } from "./limits.ts";
-import { quoted, type Mapping, type Value } from "./source.ts";
+import type { Mapping, Value } from "./source.ts";
 import { checkName, describeMissing, type Scope, type Variables } from "./variables.ts";
 
 const topKeys = ["version", "name", "app", "vars", "secrets", "steps"];

@@ -1,4 +1,4 @@
-import { shorten, tidy } from "../../core/screen/text.ts";
+import { quoted, shorten, tidy } from "../../core/screen/text.ts";
 import { withoutUrlPasswords } from "../../core/urls.ts";
 import type { Action } from "./actions.ts";
 import type { Mapping, Value } from "./source.ts";
@@ -9,7 +9,7 @@ const unnamedParams = ["name", "url", "bundleId"];
 
 function describeValue(value: Value): string {
   if (value.kind === "text" && value.plain && /^(?:[\d.-]+|true|false)$/.test(value.text)) return value.text;
-  if (value.kind === "text") return JSON.stringify(shorten(withoutUrlPasswords(value.text), labelLength));
+  if (value.kind === "text") return quoted(withoutUrlPasswords(value.text), labelLength);
   if (value.kind === "mapping") return "{…}";
   return `[${value.items.slice(0, 10).map(describeValue).join(", ")}]`;
 }

@@ -3,7 +3,7 @@ import { basename, dirname, extname, isAbsolute, join } from "node:path";
 import { portNames, targetNames } from "../../catalog/spec.ts";
 import type { PortName } from "../../core/envelope.ts";
 import type { Files } from "../../core/files.ts";
-import { tidy } from "../../core/screen/text.ts";
+import { tidy, quoted } from "../../core/screen/text.ts";
 import { actionOf, impliedPort, portAfter } from "./actions.ts";
 import { choiceOf, mappingOf, refuseBlanks, refuseOtherKeys, textOf } from "./fields.ts";
 import type { Flow, Step } from "./flow.ts";
@@ -14,7 +14,7 @@ import { Mistake, Mistakes, type Place } from "./mistakes.ts";
 import { textsIn } from "./params.ts";
 import { inputFilesOf, namesAnyFile } from "./paths.ts";
 import { readSaves } from "./saves.ts";
-import { parseSource, quoted, type Mapping, type Value } from "./source.ts";
+import { parseSource, type Mapping, type Value } from "./source.ts";
 import { checkParams, namedParams } from "./step-params.ts";
 import { checkName, knownText, soundsSecret, Variables, type Inputs, type Scope } from "./variables.ts";
 

@@ -9,7 +9,7 @@ import {
   type ParsedNode,
   type Scalar,
 } from "yaml";
-import { shorten } from "../../core/screen/text.ts";
+import { quoted, shorten } from "../../core/screen/text.ts";
 import { flowLimits } from "./limits.ts";
 import { Mistake, type Place } from "./mistakes.ts";
 
@@ -38,10 +38,6 @@ export type Value<Leaf = Text> = Leaf | List<Leaf> | Mapping<Leaf>;
 
 export function isBlank(value: Value): boolean {
   return value.kind === "text" && value.plain && value.text === "";
-}
-
-export function quoted(text: string): string {
-  return JSON.stringify(shorten(text, 80));
 }
 
 /** What a copy from a web page or a chat leaves behind, and YAML would misread or blame on something else. */

@@ -1,8 +1,9 @@
 import { AtlError } from "../../core/errors.ts";
 import { nearestHint } from "../../core/nearest.ts";
+import { quoted } from "../../core/screen/text.ts";
 import { flowLimits } from "./limits.ts";
 import { Mistake, type Place } from "./mistakes.ts";
-import { quoted, type Text, type Value } from "./source.ts";
+import type { Text, Value } from "./source.ts";
 
 /** A part of a result that an earlier step saves: its name, then the keys that lead into it. */
 export interface SavedPart {
