@@ -1,6 +1,7 @@
 import type { EventEmitter } from "node:events";
 import type { Deadline } from "../core/deadline.ts";
 import type { PortStatus } from "../core/port.ts";
+import type { AtlError } from "../core/errors.ts";
 import type { Queue } from "../core/queue.ts";
 import type { KeyStroke } from "../core/screen/keys.ts";
 import type { Dialog, Point } from "../core/screen/model.ts";
@@ -55,7 +56,8 @@ export interface PageEvents {
   changed: [];
   /** Its process ended. The channel is dead until `revive` and a new `attach`. */
   crashed: [];
-  closed: [];
+  /** With a cause, it went with its app, and so no input can be what closed it. */
+  closed: [cause?: AtlError];
 }
 
 export interface DevicePage extends EventEmitter<PageEvents> {

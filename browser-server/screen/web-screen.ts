@@ -215,6 +215,8 @@ export class WebScreen implements Screen {
 
   /** Runs a caller's script in the top frame. Call it inside `perform`. */
   async evaluate(script: string, deadline: Deadline): Promise<unknown> {
+    // A tab that closes, or shows a dialog, before the script is sent does not do so because of it.
+    await this.tab.prepare(deadline);
     deadline.acting();
     const { value, quiet } = await this.#top.call("evaluate", [script], deadline).catch((error: unknown) => {
       if (hasCode(error, "script_error"))

@@ -95,7 +95,7 @@ export class Tab extends EventEmitter<TabEvents> {
     page.on("dialog", (dialog) => this.#dialogOpened(dialog));
     page.on("dialogClosed", () => this.#dialogClosed());
     page.on("crashed", () => this.#lose("crashed"));
-    page.on("closed", () => this.end(tabClosed(id)));
+    page.on("closed", (cause) => this.end(cause ?? tabClosed(id)));
   }
 
   get closed(): boolean {
@@ -189,6 +189,11 @@ export class Tab extends EventEmitter<TabEvents> {
     await this.#navigator.arrived(deadline);
   }
 
+  /** Does what must come before a call's first message, such as bringing the page forward. */
+  async prepare(deadline: Deadline): Promise<void> {
+    await this.#ready(deadline);
+  }
+
   /** Attaches ahead of any command, so that a page's first requests are seen. */
   async attach(deadline: Deadline): Promise<void> {
     await this.guard(this.probe.evaluate("0", deadline), deadline);
@@ -232,6 +237,7 @@ export class Tab extends EventEmitter<TabEvents> {
     if (this.#ended) throw this.#endHeard();
     if (!this.#calls.has(deadline)) this.#calls.set(deadline, this.#beginCall(deadline));
     await this.#calls.get(deadline);
+    if (this.closed) throw this.#endHeard();
     if (this.#recovery.error) await this.#recovery.run(deadline, isLeaving);
     if (this.dialog) throw dialogOpen(this.dialog);
     const target = this.target ?? (await this.guard(this.#attachment.opened(deadline), deadline));

@@ -3,7 +3,7 @@ import { AtlError, hasCode } from "../../core/errors.ts";
 import { safariBundleId } from "../../native-server/device.ts";
 import type { Phone } from "../phone.ts";
 import { serveLandingPage, type LandingPage } from "./landing-page.ts";
-import type { InspectorLink, ListedPage } from "./link/link.ts";
+import { pageGone, type InspectorLink, type ListedPage } from "./link/link.ts";
 import { poll } from "./poll.ts";
 
 /** Safari's first start on a simulator that has just booted is slow. */
@@ -53,8 +53,8 @@ export async function openBlankTab(
     // The title goes only once the blank page has committed.
     await whenListed(blankWaitMs, (page) => page.id === tab.id && page.title !== tab.title);
     const blank = link.pages().find(({ id }) => id === tab.id);
-    if (blank) return blank;
-    throw new AtlError("not_found", "The new tab closed at once.", "Open another.");
+    if (!blank) throw pageGone();
+    return blank;
   } catch (error) {
     if (!hasCode(error, "app_crashed")) await letArrive(landing, link);
     throw error;

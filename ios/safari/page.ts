@@ -9,7 +9,7 @@ import { safariBundleId } from "../../native-server/device.ts";
 import { closeSilentTab, closeTab, stopReloading } from "./close-tab.ts";
 import { Dialogs } from "./dialogs.ts";
 import { RunnerInput } from "./input.ts";
-import type { ListedPage } from "./link/link.ts";
+import { pageGone, type ListedPage } from "./link/link.ts";
 import type { SafariProfile } from "./profile.ts";
 import { glanceMs, resumeMs, sightAfterSwitch, sightOf } from "./sight.ts";
 import { switchToTab } from "./switch-tab.ts";
@@ -137,6 +137,16 @@ export class SafariPage extends EventEmitter<PageEvents> implements DevicePage {
     this.dialogs.forget();
   }
 
+  /** Brings the listing up to date, and fails if the page is no longer in it. */
+  async refresh(deadline: Deadline): Promise<void> {
+    await this.profile.refresh(deadline);
+    this.#checkOpen();
+  }
+
+  #checkOpen(): void {
+    if (!this.profile.pages().includes(this)) throw pageGone();
+  }
+
   async #isShown(probe: PageProbe, deadline: Deadline): Promise<boolean> {
     const { phone, selected } = this.profile;
     if (this.dialogs.open?.type === "system" && (await this.dialog(deadline))) return true;
@@ -156,6 +166,8 @@ export class SafariPage extends EventEmitter<PageEvents> implements DevicePage {
   async #takeScreen(probe: PageProbe, deadline: Deadline): Promise<void> {
     const { profile, listed } = this;
     const phone = profile.requirePhone("Bringing a tab to the front");
+    // Its app may have quit, and must not be started for it.
+    this.#checkOpen();
     // A simulator needs no runner for this, so it works while the runner builds.
     if (phone.simulator && !phone.runnerReady) await phone.simulator.launch(listed.bundleId, deadline);
     else await phone.wda.launchApp(listed.bundleId, {}, deadline);
@@ -164,7 +176,7 @@ export class SafariPage extends EventEmitter<PageEvents> implements DevicePage {
       const message = `This web view of ${this.bundleId} is not on the screen.`;
       throw new AtlError("not_actionable", message, "Go to its screen in the app, on the native port.");
     }
-    await profile.refresh(deadline);
+    await this.refresh(deadline);
     const isSelected = profile.selected === this;
     if (isSelected && (this.#busy || (this.dialogs.open && (await this.dialog(deadline))))) return;
     if (isSelected || (!profile.selected && !listed.appActive)) {

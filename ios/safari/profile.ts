@@ -31,6 +31,7 @@ export class SafariProfile extends EventEmitter<ProfileEvents> implements Device
     this.queue = phone?.queue ?? new Queue();
     for (const listed of link.pages()) this.#pages.set(listed.id, new SafariPage(this, listed));
     link.on("listing", () => this.#sync());
+    link.on("quit", (bundleId) => this.#appQuit(bundleId));
     link.once("lost", this.#lose);
     phone?.once("gone", this.#lose);
   }
@@ -125,9 +126,7 @@ export class SafariProfile extends EventEmitter<ProfileEvents> implements Device
     for (const [id, page] of this.#pages) {
       const listed = listing.get(id);
       if (!listed) {
-        this.#pages.delete(id);
-        if (this.selected === page) this.selected = undefined;
-        page.emit("closed");
+        this.#remove(id);
         continue;
       }
       const changed = listed.url !== page.url || listed.title !== page.title;
@@ -136,6 +135,23 @@ export class SafariProfile extends EventEmitter<ProfileEvents> implements Device
     }
     if (this.#opening) return;
     for (const listed of listing.values()) if (!this.#pages.has(listed.id)) this.#announce(listed);
+  }
+
+  #appQuit(bundleId: string): void {
+    const isSafari = bundleId === safariBundleId;
+    const cause = new AtlError(
+      "app_crashed",
+      `${isSafari ? "Safari" : bundleId} quit, and its pages closed.`,
+      isSafari ? "The next command starts it again: use `goto`." : "Start it again with `openApp`.",
+    );
+    for (const [id, { listed }] of this.#pages) if (listed.bundleId === bundleId) this.#remove(id, cause);
+  }
+
+  #remove(id: string, cause?: AtlError): void {
+    const page = this.#pages.get(id);
+    this.#pages.delete(id);
+    if (this.selected === page) this.selected = undefined;
+    page?.emit("closed", cause);
   }
 
   #announce(listed: ListedPage): void {

@@ -31,7 +31,7 @@ export async function switchToTab(
     if (await isVisible(probe)) return "visible";
     if ((await Promise.all(others.map((other) => isVisible(other.probe)))).includes(true)) return "hidden";
     const sight = await sightAfterSwitch(probe, deadline);
-    await profile.refresh(deadline);
+    await page.refresh(deadline);
     if (sight !== "silent") return sight;
     // A page that shows a dialog cannot say that it is in front.
     if (await wda.alert(deadline)) return "visible";

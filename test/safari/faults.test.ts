@@ -34,7 +34,29 @@ describe("when something goes away", () => {
     expect((await open("Again")).outline).toContain("Again");
   });
 
+  test("Safari quits as a touch is on its way: that is no success", async () => {
+    await open("<button>Go</button>");
+    vi.spyOn(phone.ios.phone, "touch").mockImplementationOnce(async () => {
+      await phone.ios.phone.terminate(phone.ios.safari.bundleId);
+    });
+    expect(await send("click", { name: "Go" })).toMatchObject({ code: "app_crashed", mayHaveActed: true });
+  });
+
+  test("the tab closes as it is brought forward: a script that never ran is no success", async () => {
+    await open("Stays");
+    const { tabId } = await ok("openTab", { url: phone.site.page("Closes") });
+    await native("openApp", { bundleId: "com.apple.Preferences" });
+    vi.spyOn(phone.ios.phone, "launch").mockImplementationOnce(async (bundleId) => {
+      await phone.ios.safari.selected!.close();
+      await phone.ios.phone.launch(bundleId);
+    });
+    const reply = await send("evaluate", { script: "1", tabId, changes: false });
+    expect(reply).toMatchObject({ code: "not_found" });
+    expect(reply.mayHaveActed).toBeUndefined();
+  });
+
   test("the tab is closed under a command: that fails, and the next gets a new tab", async () => {
+    await open("Closes");
     const { reply } = await startScript();
     await phone.ios.safari.selected!.close();
     expect(JSON.stringify(await reply)).toMatch(/closed/);

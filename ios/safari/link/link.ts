@@ -1,6 +1,7 @@
 import type { EventEmitter } from "node:events";
 import type { InspectorChannel } from "../../../browser-server/device.ts";
 import type { Deadline } from "../../../core/deadline.ts";
+import { AtlError } from "../../../core/errors.ts";
 
 export interface ListedPage {
   /** Lasts as long as the page, and is never used again. */
@@ -30,6 +31,10 @@ export interface InspectorLink extends EventEmitter<LinkEvents> {
   attach(id: string, deadline: Deadline): Promise<InspectorChannel>;
   /** Detaches from every page. */
   close(): Promise<void>;
+}
+
+export function pageGone(): AtlError {
+  return new AtlError("not_found", "The tab has closed.", "See what is open with `listTabs`.");
 }
 
 /** The largest message that ATL takes from a phone. The plist parser refuses larger data. */

@@ -6,7 +6,7 @@ import type { Deadline } from "../../../core/deadline.ts";
 import { AtlError, messageOf } from "../../../core/errors.ts";
 import { Channel } from "./channel.ts";
 import { encodeFrame, FrameReader } from "./frames.ts";
-import type { InspectorLink, LinkEvents, ListedPage } from "./link.ts";
+import { pageGone, type InspectorLink, type LinkEvents, type ListedPage } from "./link.ts";
 import {
   incomingMessage,
   isWebPage,
@@ -116,7 +116,7 @@ export class Webinspectord extends EventEmitter<LinkEvents> implements Inspector
     deadline.check();
     this.#checkConnected();
     const page = this.pages().find((listed) => listed.id === id);
-    if (!page) throw new AtlError("not_found", "The tab has closed.", "See what is open with `listTabs`.");
+    if (!page) throw pageGone();
     // WebKit ignores a second debugger without a word.
     if (page.debuggerId !== undefined && page.debuggerId !== this.#connectionId) {
       throw new AtlError(
