@@ -14,20 +14,24 @@ const requestFrame = window.requestAnimationFrame.bind(window);
 /** A DOM method as a plain function, which a form field of the same name cannot shadow either. */
 function detached<Owner, Name extends keyof Owner>(owner: Owner, name: Name) {
   type Method = Extract<Owner[Name], (...args: never[]) => unknown>;
-  const method = owner[name] as Method;
-  return (target: Owner, ...args: Parameters<Method>): ReturnType<Method> =>
-    apply(method, target, args) as ReturnType<Method>;
+  return Function.prototype.call.bind(owner[name] as Method) as (
+    target: Owner,
+    ...args: Parameters<Method>
+  ) => ReturnType<Method>;
 }
 
 /** The same for a property. */
 function getter<Owner extends object, Name extends keyof Owner>(owner: Owner, name: Name) {
   // oxlint-disable-next-line unbound-method -- it is applied to its target.
   const get = Object.getOwnPropertyDescriptor(owner, name)?.get as () => Owner[Name];
-  return (target: Owner = owner): Owner[Name] => apply(get, target, []);
+  const read = Function.prototype.call.bind(get) as (target: Owner) => Owner[Name];
+  return (target: Owner = owner): Owner[Name] => read(target);
 }
 
 export const parentElementOf = getter(Node.prototype, "parentElement");
 export const childNodesOf = getter(Node.prototype, "childNodes");
+export const firstChildOf = getter(Node.prototype, "firstChild");
+export const lastChildOf = getter(Node.prototype, "lastChild");
 export const nodeTypeOf = getter(Node.prototype, "nodeType");
 export const openRootOf = getter(Element.prototype, "shadowRoot");
 export const titleOf = getter(Document.prototype, "title");

@@ -115,9 +115,9 @@ function pointInView(element: Element): Point | null {
   return isWhollyShown(faceOf(element)) ? pointFor(element) : null;
 }
 
-function reachedAt(key: string, tap: Point): Reached {
+function reachedAt(key: string, element: Element, tap: Point): Reached {
   noteActionOn(key);
-  return { ...describeKey(key, null), tap, needsTap: needsTap(elementOf(key)) || undefined };
+  return { ...describeKey(key, null), tap, needsTap: needsTap(element) || undefined };
 }
 
 async function waitAndScroll(key: string): Promise<Reached> {
@@ -128,13 +128,13 @@ async function waitAndScroll(key: string): Promise<Reached> {
   const element = elementOf(key);
   const tap = shown ?? pointFor(element);
   if (!tap) throw covered(element, centreOf(extentOf(faceOf(element))));
-  return reachedAt(key, tap);
+  return reachedAt(key, element, tap);
 }
 
 export function reach(key: string): Eventually<Reached> {
   const element = elementOf(key);
   const tap = isMoving(element) ? null : pointInView(element);
-  return tap ? reachedAt(key, tap) : waitAndScroll(key);
+  return tap ? reachedAt(key, element, tap) : waitAndScroll(key);
 }
 
 export function reachInFrame(key: string, inner: Point): Eventually<FrameSlot> {

@@ -1,5 +1,14 @@
 /** The tree as it is drawn: through shadow roots and their slots. */
-import { childNodesOf, allIn, walkerOver, matches, nodeTypeOf, parentElementOf } from "../builtins.ts";
+import {
+  childNodesOf,
+  firstChildOf,
+  lastChildOf,
+  allIn,
+  walkerOver,
+  matches,
+  nodeTypeOf,
+  parentElementOf,
+} from "../builtins.ts";
 import { shadowOf, slotFor } from "./shadows.ts";
 
 export const isElement = (node: Node): node is Element => nodeTypeOf(node) === 1;
@@ -20,7 +29,11 @@ export function childrenOf(element: Element): ArrayLike<Node> {
   const shadow = shadowOf(element);
   if (shadow) return shadow.childNodes;
   const assigned = isTag(element, "slot") ? element.assignedNodes() : undefined;
-  return assigned?.length ? assigned : childNodesOf(element);
+  if (assigned?.length) return assigned;
+  // Most elements have one child or none, and WebKit is slow to make a list.
+  const first = firstChildOf(element);
+  if (!first) return [];
+  return first === lastChildOf(element) ? [first] : childNodesOf(element);
 }
 
 /** The element itself, or else the nearest one around it, that passes the test. */

@@ -77,16 +77,17 @@ export class Walk {
     const tag = element.localName;
     if (unread.test(tag)) return;
     if (tag === "br") return this.#endLine();
-    const box = boxOf(element);
-    const offScreen = !this.wholePage && hasArea(box) && !overlap(box, this.view);
+    // Boxes are dear, and a reading of the whole page needs few.
+    const box = this.wholePage ? undefined : boxOf(element);
+    const offScreen = box && hasArea(box) && !overlap(box, this.view);
     if (offScreen && tag !== "input" && !this.survey.occupied.has(element)) return;
     const style = styleOf(element);
     const { display } = style;
     if ((display === "none" && tag !== "input") || attribute(element, "inert") !== null) return;
     const role = controlRole(element);
-    if (this.survey.isLarge && !this.wholePage && (style.position !== "static" || style.transform !== "none"))
+    if (box && this.survey.isLarge && (style.position !== "static" || style.transform !== "none"))
       this.floaters.push({ element, box });
-    if (this.#isFadedOut(element, box, style)) return;
+    if (this.#isFadedOut(element, style)) return;
 
     const flows = display === "inline" || display === "contents";
     const context = this.#contextOf(element, style, outer);
@@ -95,17 +96,18 @@ export class Walk {
     else if (!flows && this.#run) this.#run.words += " ";
     if (role) this.#control(element, role, context);
     else if (tag === "iframe" || tag === "frame") this.#frame(element, context);
-    else this.#container(element, box, style, flows, context);
+    else this.#container(element, style, flows, context);
     if (breaks) this.#endLine();
   }
 
   /** Fields are made clear to be styled, and sections to be faded in as they are scrolled to. */
-  #isFadedOut(element: Element, box: Box, style: CSSStyleDeclaration): boolean {
+  #isFadedOut(element: Element, style: CSSStyleDeclaration): boolean {
     if (style.opacity !== "0") return false;
     if (isTag(element, "input") || isTag(element, "select"))
       return (
         element.tabIndex < 0 && attribute(element, "aria-hidden") === "true" && faceOf(element) === element
       );
+    const box = boxOf(element);
     return !hasArea(box) || !!overlap(box, this.view) || /absolute|fixed/.test(style.position);
   }
 
@@ -127,10 +129,10 @@ export class Walk {
     };
   }
 
-  #container(element: Element, box: Box, style: CSSStyleDeclaration, flows: boolean, outer: Context): void {
+  #container(element: Element, style: CSSStyleDeclaration, flows: boolean, outer: Context): void {
     let context = outer;
     if (!flows && style.overflow !== "visible" && !isRoot(element)) {
-      const area = areaInside(element, box, style, outer.area);
+      const area = areaInside(element, boxOf(element), style, outer.area);
       const anchors = style.position !== "static" || style.transform !== "none";
       context = { ...outer, area, anchor: anchors ? area : outer.anchor };
     }
@@ -142,10 +144,10 @@ export class Walk {
     if (region) context = { ...context, depth: context.depth + 1 };
 
     const caption = wordsForPicture(element);
-    if (caption) this.#picture(element, caption, box, context);
+    if (caption) this.#picture(element, caption, boxOf(element), context);
     if (!/^(?:img|progress|meter)$/.test(element.localName)) this.#children(element, context);
     if (region || sign) this.#endRun();
-    if (region) this.#region(element, region, box, start, outer);
+    if (region) this.#region(element, region, boxOf(element), start, outer);
     else if (sign) this.#tappable(element, sign, start, outer);
   }
 
