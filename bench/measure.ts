@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { setTimeout as rest } from "node:timers/promises";
 import { messageOf } from "../core/errors.ts";
 import { shorten, tidy } from "../core/screen/text.ts";
@@ -35,8 +36,19 @@ export function spreadOf(samples: number[]): Spread {
 /** Why a trial failed, on one line. */
 export const reasonOf = (error: unknown) => shorten(tidy(messageOf(error)), 300);
 
-/** A browser goes on painting after it replies; the next tool should not pay for that. */
-const coolDownMs = 60;
+const quietMs = 40;
+const longestCoolDownMs = 1000;
+
+/** A browser goes on painting and compiling after it replies; the next trial should not pay for that. */
+async function coolDown() {
+  const othersRun = () => !/ 1\/\d+ /.test(readFileSync("/proc/loadavg", "utf8"));
+  const startedAt = performance.now();
+  let busyAt = startedAt;
+  while (performance.now() < Math.min(busyAt + quietMs, startedAt + longestCoolDownMs)) {
+    await rest(5);
+    if (othersRun()) busyAt = performance.now();
+  }
+}
 
 /**
  * Times each trial once in each round, in an order that rotates, after one round of warming up.
@@ -57,7 +69,7 @@ export async function interleave(
     for (const entry of [...runs.slice(first), ...runs.slice(0, first)].filter(({ failed }) => !failed)) {
       try {
         await entry.trial.before?.(round);
-        if (!entry.trial.leavesNoWork) await rest(coolDownMs);
+        if (!entry.trial.leavesNoWork) await coolDown();
         let startedAt = performance.now();
         const result = await entry.trial.run(round, async (work) => {
           const pausedAt = performance.now();

@@ -49,6 +49,9 @@ export class Processes {
         ATL_TOKEN: undefined,
         // OpenGL is emulated here, so it only puts the layers together.
         WEBKIT_SKIA_ENABLE_CPU_RENDERING: "1",
+        // Most of a page's code has run its course before an optimising compile would end, which only takes its CPU.
+        JSC_thresholdForOptimizeAfterWarmUp: "10000",
+        JSC_thresholdForOptimizeAfterLongWarmUp: "10000",
         // Without these, GTK starts D-Bus and accessibility daemons that outlive it.
         DBUS_SESSION_BUS_ADDRESS: "disabled:",
         NO_AT_BRIDGE: "1",
