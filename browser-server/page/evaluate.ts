@@ -5,6 +5,7 @@ import { Failure } from "./failure.ts";
 import { lent } from "./lent.ts";
 import type { Evaluated, Eventually } from "./protocol.ts";
 import { mention } from "./read/describe.ts";
+import { standingVersion } from "./read/freshness.ts";
 import { elementOf } from "./refs/registry.ts";
 import { isQuiet } from "./settle/action.ts";
 
@@ -70,10 +71,11 @@ function thrown(error: unknown): Failure {
 }
 
 export function evaluate(script: string): Eventually<Evaluated> {
-  const finish = (value: unknown): Evaluated => ({
-    value: portable(value, []),
-    quiet: isQuiet() && (!navigationApi || "so far"),
-  });
+  const finish = (result: unknown): Evaluated => {
+    const value = portable(result, []);
+    const quiet = isQuiet() && (!navigationApi || "so far");
+    return { value, quiet, standing: quiet === true ? standingVersion() : undefined };
+  };
   // Not a function that the script only mentions or assigns.
   const start = script.replace(/^(?:\s|\/\/.*|\/\*[^]*?\*\/)+/, "");
   const call = (value: unknown): unknown => {

@@ -154,6 +154,8 @@ export interface Evaluated {
   value: unknown;
   /** `so far` where the inspector does not tell of a script's navigation, and the page hears of it only later. */
   quiet: boolean | "so far";
+  /** The version of the last reading, if the script has left it true. */
+  standing?: string;
 }
 
 export interface Call {

@@ -25,7 +25,9 @@ const maxAttempts = 20;
 /** Reads a tab's frames, and puts their parts together in the top viewport's coordinates. */
 export class Reader {
   /** The last reading of each frame's screen; the page says when it still holds. */
-  readonly #latest = new WeakMap<PageFrame, FrameReading>();
+  readonly #latest = new WeakMap<PageFrame, { asked: string; reading: FrameReading }>();
+  /** The version that the top frame has just told a call still holds. It is good for that call's next read. */
+  readonly #vouched = new WeakMap<Deadline, string>();
   readonly #composed = new WeakMap<FrameReading, Reading>();
 
   constructor(
@@ -53,6 +55,10 @@ export class Reader {
       const { frame, key } = this.refs.homeOf(within);
       return about(within, this.#readTree(await place(frame, deadline), { ...query, within: key }, deadline));
     });
+  }
+
+  vouchFor(version: string, deadline: Deadline): void {
+    this.#vouched.set(deadline, version);
   }
 
   async byRef(ref: string, deadline: Deadline): Promise<RefNode> {
@@ -114,11 +120,15 @@ export class Reader {
 
   async #readFrame({ frame, view }: Placed, query: FrameQuery, deadline: Deadline): Promise<FrameReading> {
     const latest = this.#latest.get(frame);
-    const reading = await frame.call("read", [{ ...query, view }, latest?.version], deadline);
-    if (!reading) return latest as FrameReading;
+    const asked = JSON.stringify(query);
+    const vouched = this.#vouched.get(deadline);
+    this.#vouched.delete(deadline);
+    if (latest?.asked === asked && latest.reading.version === vouched) return latest.reading;
+    const reading = await frame.call("read", [{ ...query, view }, latest?.reading.version], deadline);
+    if (!reading) return latest?.reading as FrameReading;
     reading.url &&= this.tab.session.hub.passwords.hideInUrl(reading.url);
     for (const node of reading.nodes) this.refs.adopt(node, frame);
-    if (query.scope === "screen") this.#latest.set(frame, reading);
+    if (query.scope === "screen") this.#latest.set(frame, { asked, reading });
     return reading;
   }
 

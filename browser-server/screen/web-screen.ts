@@ -28,7 +28,7 @@ import type {
   TextEntry,
 } from "../../core/screen/screen.ts";
 import { GoneBeforeScript } from "../inspector/target.ts";
-import type { PageApi, SentFile } from "../page/protocol.ts";
+import type { Evaluated, PageApi, SentFile } from "../page/protocol.ts";
 import type { Tab } from "../tabs/tab.ts";
 import { Input } from "./input.ts";
 import { PageFrame, type Activity, type Method, type Returned } from "./page-frame.ts";
@@ -218,13 +218,16 @@ export class WebScreen implements Screen {
     // A tab that closes, or shows a dialog, before the script is sent does not do so because of it.
     await this.tab.prepare(deadline);
     deadline.acting();
-    const { value, quiet } = await this.#top.call("evaluate", [script], deadline).catch((error: unknown) => {
-      if (hasCode(error, "script_error"))
-        throw new AtlError(error.code, this.tab.session.hub.passwords.hideIn(error.message), error.hint);
-      if (!hasCode(error, "stale_ref") || error instanceof GoneBeforeScript) throw error;
-      this.tab.note("The page navigated before the script gave its value.");
-      return { value: null, quiet: false };
-    });
+    const { value, quiet, standing } = await this.#top
+      .call("evaluate", [script], deadline)
+      .catch((error: unknown): Evaluated => {
+        if (hasCode(error, "script_error"))
+          throw new AtlError(error.code, this.tab.session.hub.passwords.hideIn(error.message), error.hint);
+        if (!hasCode(error, "stale_ref") || error instanceof GoneBeforeScript) throw error;
+        this.tab.note("The page navigated before the script gave its value.");
+        return { value: null, quiet: false };
+      });
+    if (standing) this.#reader.vouchFor(standing, deadline);
     this.#performer.quiet =
       quiet === "so far"
         ? Boolean(await this.#top.call("staysQuiet", [], deadline).catch(ignoring("stale_ref")))

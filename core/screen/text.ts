@@ -3,10 +3,11 @@
 const invisible = /[\u00ad\u061c\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\ufeff]/g;
 // Line breaks go too, so that a screen's words cannot forge a line of the outline.
 const spacing = /[\s\p{Cc}]+/gu;
+const untidy = /[^ -~]|  /;
 
 /** One line, with no invisible marks. */
 export function tidy(text: string): string {
-  return text.replace(invisible, "").replace(spacing, " ").trim();
+  return (untidy.test(text) ? text.replace(invisible, "").replace(spacing, " ") : text).trim();
 }
 
 /** The form in which names are compared: case and typographic variants make no difference. */

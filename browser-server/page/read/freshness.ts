@@ -55,10 +55,14 @@ function isUntouched(): boolean {
   return !touched && last?.focus === activeElement() && last.print === printOf(last.found);
 }
 
+/** The version of the last reading, if that still holds. */
+export function standingVersion(): string | undefined {
+  return last && now() - last.at < maxAgeMs && isUntouched() ? version : undefined;
+}
+
 export function read(query: FrameQuery, knownVersion?: string): FrameReading | null {
   const asked = stringify(query);
-  if (knownVersion === version && last?.query === asked && now() - last.at < maxAgeMs && isUntouched())
-    return null;
+  if (knownVersion === version && last?.query === asked && standingVersion()) return null;
   const { reading, found } = readFrame(query);
   const kept = query.scope === "screen" ? found : [];
   last = { query: asked, at: now(), found: kept, print: printOf(kept), focus: activeElement() };
