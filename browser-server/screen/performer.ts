@@ -20,6 +20,8 @@ export class Performer {
   used: InputKind | undefined;
   /** Set when the page has said that the action touched nothing. */
   quiet = false;
+  /** The version of a reading that the page has said still holds, unless anything was waited for since. */
+  standing: string | undefined;
   readonly #incidents: Incidents;
 
   constructor(
@@ -36,7 +38,7 @@ export class Performer {
     const blockedBy = tab.dialog;
     const notes: string[] = [];
     Object.assign(activity, { action: ++actions, frames: new Set() });
-    Object.assign(this, { used: undefined, quiet: false });
+    Object.assign(this, { used: undefined, quiet: false, standing: undefined });
     this.#incidents.begin();
     try {
       await input();
@@ -70,6 +72,7 @@ export class Performer {
   ): Promise<void> {
     const { tab } = this;
     const { navigation } = tab;
+    this.standing = undefined;
     const endsAt = performance.now() + Math.min(capMs, deadline.remainingMs / 2);
     const leftMs = (): number => Math.max(0, endsAt - performance.now());
     let { started } = before;

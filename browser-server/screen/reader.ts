@@ -27,7 +27,7 @@ export class Reader {
   /** The last reading of each frame's screen; the page says when it still holds. */
   readonly #latest = new WeakMap<PageFrame, { asked: string; reading: FrameReading }>();
   /** The version that the top frame has just told a call still holds. It is good for that call's next read. */
-  readonly #vouched = new WeakMap<Deadline, string>();
+  readonly #vouched = new WeakMap<Deadline, string | undefined>();
   readonly #composed = new WeakMap<FrameReading, Reading>();
 
   constructor(
@@ -57,7 +57,7 @@ export class Reader {
     });
   }
 
-  vouchFor(version: string, deadline: Deadline): void {
+  vouchFor(version: string | undefined, deadline: Deadline): void {
     this.#vouched.set(deadline, version);
   }
 

@@ -121,8 +121,10 @@ export class WebScreen implements Screen {
     return about(ref, inFrames());
   }
 
-  perform(input: () => Promise<void>, deadline: Deadline): Promise<Effects> {
-    return this.#performer.perform(input, deadline);
+  async perform(input: () => Promise<void>, deadline: Deadline): Promise<Effects> {
+    const effects = await this.#performer.perform(input, deadline);
+    this.#reader.vouchFor(this.#performer.standing, deadline);
+    return effects;
   }
 
   /** Waits briefly for the requests that a page makes as it loads, which may bring what it shows. */
@@ -227,7 +229,7 @@ export class WebScreen implements Screen {
         this.tab.note("The page navigated before the script gave its value.");
         return { value: null, quiet: false };
       });
-    if (standing) this.#reader.vouchFor(standing, deadline);
+    this.#performer.standing = standing;
     this.#performer.quiet =
       quiet === "so far"
         ? Boolean(await this.#top.call("staysQuiet", [], deadline).catch(ignoring("stale_ref")))

@@ -343,6 +343,9 @@ describe("evaluate", () => {
     expect((await web.ok("evaluate", { script })).changes).toBe("+ Later");
     const next = web.site.page("<h1>Next</h1>");
     expect((await web.ok("evaluate", { script: `location = "${next}"` })).changes).toContain("# Next");
+    await web.open(`<input aria-label="Note" id="note">`);
+    expect((await web.ok("evaluate", { script: "note.value = 'Set'" })).changes).toMatch(/Note = Set$/);
+    expect((await web.ok("evaluate", { script: `location = "${next}"` })).changes).toContain("# Next");
     await web.open(`<button onclick="this.textContent = 'Going'; location = '${next}'">Go</button>`);
     expect((await web.ok("click", { name: "Go" })).changes).toContain("# Next");
   });
