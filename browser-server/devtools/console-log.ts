@@ -1,3 +1,4 @@
+import { interruptionMark } from "../page/protocol.ts";
 import type { Tab } from "../tabs/tab.ts";
 import { BoundedLog, keptStart } from "./bounded-log.ts";
 import { consoleText } from "./console-text.ts";
@@ -53,7 +54,8 @@ export function recordConsole(tab: Tab): BoundedLog<ConsoleEntry> {
   tab.on("target", (target) => target.post("Console.enable", {}));
   tab.onProtocol("Console.messageAdded", ({ message }, target) => {
     last = undefined;
-    if (message.type === "endGroup" || message.type === "clear") return;
+    if (message.type === "endGroup" || message.type === "clear" || message.text.startsWith(interruptionMark))
+      return;
     const entry = {
       level: message.level,
       source: sourceOf(message),

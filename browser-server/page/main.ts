@@ -1,4 +1,5 @@
 /** Runs at document start in every frame, and answers the server through one hidden global. */
+import { noteCall, noticeInterruptions } from "./act/interruptions.ts";
 import { expectNothing, hearInput } from "./act/receipt.ts";
 import { api } from "./api.ts";
 import { apply, parse, stringify } from "./builtins.ts";
@@ -40,7 +41,8 @@ async function encodeLater(pending: PromiseLike<unknown>): Promise<string> {
 /** A string at once where it can be, since a promise costs the server a second round trip. */
 function answer(json: string): string | Promise<string> {
   try {
-    const { method, args, action } = parse(json) as Call;
+    const { method, args, action, serial } = parse(json) as Call;
+    noteCall(serial);
     if (action !== tracking.action) expectNothing();
     follow(action);
     const value: unknown = apply(api[method], undefined, args);
@@ -56,6 +58,7 @@ if (!("__atl" in window)) {
   hearFrames();
   noticeListeners();
   noticeMoves();
+  noticeInterruptions();
   noticeClosedRoots();
   trackCauses();
 }

@@ -163,6 +163,20 @@ export interface Call {
   args: unknown[];
   /** The action under way, or 0. */
   action: number;
+  /** Counts up from call to call. */
+  serial: number;
+}
+
+/** Begins a console message that is for the server alone. */
+export const interruptionMark = "__atl ";
+
+/** How far the page had got when it opened a dialog, or was left. */
+export interface Interruption {
+  kind: "dialog" | "answered" | "departure";
+  /** It expected real input, and none had come. */
+  awaitsInput: boolean;
+  /** The `serial` of the last call that had begun, in the top frame only. */
+  lastCall?: number;
 }
 
 export type Reply = { value?: unknown; failure?: { code: ErrorCode; message: string; hint?: string } };

@@ -70,6 +70,8 @@ export async function deliver(tab: Tab, delivery: Delivery, deadline: Deadline):
   const { request, frame, sort, key } = delivery;
   const isHover = request.type === "hover";
   const around = key === undefined ? [] : framesAround(frame);
+  const { interruptions } = frame.activity;
+  interruptions.leftUntouched = false;
   await Promise.all([
     frame.call("expectInput", [sort, key], deadline),
     ...around.map((outer) => outer.call("expectInput", ["blank"], deadline)),
@@ -80,9 +82,10 @@ export async function deliver(tab: Tab, delivery: Delivery, deadline: Deadline):
     receipt = await receiptOf(frame, around, isHover ? hoverReceiptMs : receiptMs, deadline);
   };
   const input = tab.page.input as RealInput;
-  await tab.guard(input.send(request, received, touched(tab, frame, deadline), deadline), deadline);
-  // A page that goes is taken to have got the input, unless it was going anyway.
-  if (receipt.departed && !isHover && wasLeaving) throw new DocumentGone();
+  const sent = tab.guard(input.send(request, received, touched(tab, frame, deadline), deadline), deadline);
+  await interruptions.watching(sent, ({ awaitsInput }) => awaitsInput, deadline);
+  // A page that goes is taken to have got the input, unless it says otherwise or was going anyway.
+  if (receipt.departed && !isHover && (wasLeaving || interruptions.leftUntouched)) throw new DocumentGone();
   if (receipt.received || isHover || (await wentToUnreadFrame(delivery, deadline))) return receipt;
   throw new AtlError(
     "input_lost",

@@ -36,9 +36,8 @@ export class Input {
     args: Parameters<PageApi[M]>,
     deadline: Deadline,
   ): Promise<Returned<M> | undefined> {
-    deadline.acting();
     this.parts.performer.used ??= "dom";
-    return frame.call(method, args, deadline).catch((error: unknown) => {
+    return frame.act(method, args, deadline).catch((error: unknown) => {
       if (error instanceof GoneBeforeScript) throw error;
       return ignoringDeparture(error);
     });

@@ -2,9 +2,10 @@ import { randomUUID } from "node:crypto";
 import type { Deadline } from "../../core/deadline.ts";
 import { AtlError, ignoring } from "../../core/errors.ts";
 import { DocumentGone } from "../inspector/target.ts";
-import type { Call, PageApi, Reply } from "../page/protocol.ts";
+import type { Call, Interruption, PageApi, Reply } from "../page/protocol.ts";
 import { pageScript } from "../tabs/page-script.ts";
 import type { Tab } from "../tabs/tab.ts";
+import type { Interruptions } from "./interruptions.ts";
 
 export type Method = keyof PageApi;
 export type Returned<M extends Method> = Awaited<ReturnType<PageApi[M]>>;
@@ -18,7 +19,10 @@ const waits = new Set<Method>(["receipt", "settle", "staysQuiet", "nextChange", 
 export interface Activity {
   action: number;
   frames: Set<PageFrame>;
+  readonly interruptions: Interruptions;
 }
+
+let calls = 0;
 
 /** One frame of a tab, and the way to call the page script in it. */
 export class PageFrame {
@@ -26,7 +30,7 @@ export class PageFrame {
 
   constructor(
     private readonly tab: Tab,
-    private readonly activity: Activity,
+    readonly activity: Activity,
     /** Missing for the top frame. `key` names the `iframe` element in the parent. */
     readonly owner?: { id: string; parent: PageFrame; key: string },
   ) {}
@@ -43,10 +47,20 @@ export class PageFrame {
       method,
       args: given.slice(0, given.findLastIndex((arg) => arg !== undefined) + 1),
       action,
+      serial: ++calls,
     };
     const { value, failure } = JSON.parse(await this.#send(call, this.owner?.id, deadline)) as Reply;
     if (failure) throw new AtlError(failure.code, failure.message, failure.hint);
     return value as Returned<M>;
+  }
+
+  /** A call that is input. */
+  act<M extends Method>(method: M, args: Parameters<PageApi[M]>, deadline: Deadline): Promise<Returned<M>> {
+    deadline.acting();
+    const outcome = this.call(method, args, deadline);
+    const serial = calls;
+    const cameFirst = ({ lastCall = serial }: Interruption): boolean => !this.owner && lastCall < serial;
+    return this.activity.interruptions.watching(outcome, cameFirst, deadline);
   }
 
   /** The frame inside an `iframe` element, if a script can run in it. */
@@ -63,7 +77,12 @@ export class PageFrame {
     const candidates = frames.filter((frame) => frame.parentId === parentId && frame.contextId !== undefined);
     const ids = new Map(candidates.map(({ id }) => [randomUUID() as string, id]));
     const introductions = [...ids].map(async ([token, id]) => {
-      const call: Call = { method: "introduce", args: [token], action: this.activity.action };
+      const call: Call = {
+        method: "introduce",
+        args: [token],
+        action: this.activity.action,
+        serial: ++calls,
+      };
       if (!taken.has(id) || candidates.length === taken.size) await this.#send(call, id, deadline);
     });
     await Promise.all(

@@ -4,6 +4,7 @@ import type { Effects, InputKind } from "../../core/screen/screen.ts";
 import type { Aftermath } from "../page/protocol.ts";
 import type { Tab } from "../tabs/tab.ts";
 import { Incidents } from "./incidents.ts";
+import { DialogCameFirst } from "./interruptions.ts";
 import type { Activity, PageFrame } from "./page-frame.ts";
 
 /** The longest wait for an action's requests. */
@@ -47,7 +48,7 @@ export class Performer {
       await tab.activity.settled(deadline);
     } catch (error) {
       const interrupted =
-        (hasCode(error, "dialog_open") && tab.dialog !== blockedBy) ||
+        (hasCode(error, "dialog_open") && tab.dialog !== blockedBy && !(error instanceof DialogCameFirst)) ||
         (hasCode(error, "not_found") && tab.closed);
       if (!interrupted || !deadline.mayHaveActed) throw error;
     } finally {

@@ -31,6 +31,7 @@ import { GoneBeforeScript } from "../inspector/target.ts";
 import type { Evaluated, PageApi, SentFile } from "../page/protocol.ts";
 import type { Tab } from "../tabs/tab.ts";
 import { Input } from "./input.ts";
+import { Interruptions } from "./interruptions.ts";
 import { PageFrame, type Activity, type Method, type Returned } from "./page-frame.ts";
 import { Performer } from "./performer.ts";
 import { Pictures } from "./pictures.ts";
@@ -51,7 +52,7 @@ export class WebScreen implements Screen {
     readonly tab: Tab,
     hub: Hub,
   ) {
-    const activity: Activity = { action: 0, frames: new Set() };
+    const activity: Activity = { action: 0, frames: new Set(), interruptions: new Interruptions(tab) };
     const refs = this.#refs;
     this.#top = new PageFrame(tab, activity);
     this.#reader = new Reader(tab, this.#top, refs);
@@ -219,9 +220,8 @@ export class WebScreen implements Screen {
   async evaluate(script: string, deadline: Deadline): Promise<unknown> {
     // A tab that closes, or shows a dialog, before the script is sent does not do so because of it.
     await this.tab.prepare(deadline);
-    deadline.acting();
     const { value, quiet, standing } = await this.#top
-      .call("evaluate", [script], deadline)
+      .act("evaluate", [script], deadline)
       .catch((error: unknown): Evaluated => {
         if (hasCode(error, "script_error"))
           throw new AtlError(error.code, this.tab.session.hub.passwords.hideIn(error.message), error.hint);

@@ -1,5 +1,6 @@
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
+import type { ServerResponse } from "node:http";
 import { describe, expect, test } from "vitest";
 import { backend, useBrowser } from "../support/browser.ts";
 import { briefly } from "../support/outline.ts";
@@ -195,6 +196,36 @@ describe("text", () => {
     );
     await web.ok("dialog", { action: "accept" });
     expect(await web.value("f.value")).toBe("");
+  });
+
+  test("a dialog that comes ahead of a script is a failure, and ATL's word of it stays out of the console", async () => {
+    const [cue, hold] = ["/cue", "/hold"].map(
+      (path) =>
+        new Promise<ServerResponse>((resolve) =>
+          web.site.route(path, (_request, response) => resolve(response)),
+        ),
+    );
+    await web.open(`<script>new EventSource("/cue").onerror = () => {
+      const request = new XMLHttpRequest(); request.open("GET", "/hold", false); request.send(); alert("First") }</script>`);
+    (await cue!).writeHead(204).end();
+    const held = await hold!;
+    const reply = web.send("evaluate", { script: "1", changes: false });
+    await web.ok("listTabs");
+    held.end();
+    expect(await reply).toMatchObject({ code: "dialog_open", error: expect.stringContaining("First") });
+    await web.ok("dialog", { action: "accept" });
+    expect(JSON.stringify(await web.ok("console"))).not.toContain("__atl");
+  });
+
+  test.skipIf(backend === "ios")("a dialog that comes ahead of a tap is a failure", async () => {
+    await web.open(
+      `<button style="margin:500px 200px" onpointerover="this.onpointerover = null; alert('First')">Go</button>`,
+    );
+    expect(await web.send("click", { name: "Go" })).toMatchObject({
+      code: "dialog_open",
+      mayHaveActed: true,
+    });
+    await web.ok("dialog", { action: "accept" });
   });
 
   test("paste goes to the caret, or to the page's own handler, and fails if neither takes it", async () => {

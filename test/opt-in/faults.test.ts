@@ -75,9 +75,7 @@ async function attempt(atl: TestAtl, { on, method, params }: Deed, hangUp: Abort
 
 function lieIn(reply: any, { times, isLoad }: Deed, timesAtReply: number): string | undefined {
   if (["no reply", "atl_bug"].includes(reply.code)) return reply.code;
-  // A dialog that the page opens just then cannot be told from the command's own, and the reply names it.
-  const metDialog = reply.result?.changes?.includes("alert dialog");
-  if (reply.success && !metDialog && timesAtReply === 0) return "success, but it did not happen";
+  if (reply.success && timesAtReply === 0) return "success, but it did not happen";
   if (isLoad) return undefined;
   if (times() > 1) return `it happened ${times()} times`;
   if (!reply.success && !reply.mayHaveActed && times() > 0) return "it happened, with no mayHaveActed";

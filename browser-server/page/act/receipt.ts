@@ -53,6 +53,11 @@ class Expectation {
     for (const type of touches) listen(window, type, hear, options);
   }
 
+  /** A hover begins with events that are not listened for, and a blank tap is meant for another frame or none. */
+  get awaitsPress(): boolean {
+    return this.sort !== "hover" && this.sort !== "blank" && !this.received && this.#pressedAt === undefined;
+  }
+
   close(): void {
     stopTimer(this.#timer);
     this.#listening.abort();
@@ -149,6 +154,8 @@ export function expectNothing(): void {
   expected?.close();
   expected = undefined;
 }
+
+export const awaitsPress = (): boolean => expected?.awaitsPress ?? false;
 
 export const expectsKey = (): boolean => expected?.sort === "key";
 
