@@ -1,5 +1,5 @@
 import { setMaxListeners } from "node:events";
-import { AtlError } from "./errors.ts";
+import { AtlError, hasCode } from "./errors.ts";
 
 /** The time and abort signal of one call, passed down to everything that it waits for. */
 export class Deadline {
@@ -49,6 +49,16 @@ export class Deadline {
       this.signal.addEventListener("abort", onAbort);
       void work.then(resolve, reject).finally(() => this.signal.removeEventListener("abort", onAbort));
     });
+  }
+
+  /** Like `race`, for work that an earlier call began. If that call's end cuts it short, `again` takes over. */
+  async join<T>(work: Promise<T>, again: () => Promise<T>): Promise<T> {
+    try {
+      return await this.race(work);
+    } catch (error) {
+      if (this.signal.aborted || !hasCode(error, "cancelled", "timeout")) throw error;
+      return again();
+    }
   }
 
   /** The work's outcome, with a `timeout` that says what did not happen. */

@@ -66,11 +66,7 @@ export class Attachment extends EventEmitter<AttachmentEvents> {
 
   /** The current target, attaching first if need be. */
   async opened(deadline: Deadline): Promise<Target> {
-    this.#opening ??= this.#open(deadline).catch((error: unknown) => {
-      this.#opening = undefined;
-      throw error;
-    });
-    return (await deadline.race(this.#opening)).ready(deadline);
+    return (await this.#connected(deadline)).ready(deadline);
   }
 
   /** WebKit announces neither the frames nor the contexts of a page out of the back-forward cache. */
@@ -84,6 +80,15 @@ export class Attachment extends EventEmitter<AttachmentEvents> {
     const inspector = this.#inspector;
     this.#inspector = this.#opening = undefined;
     inspector?.close(reason);
+  }
+
+  #connected(deadline: Deadline): Promise<Inspector> {
+    if (this.#opening) return deadline.join(this.#opening, () => this.#connected(deadline));
+    this.#opening = this.#open(deadline).catch((error: unknown) => {
+      this.#opening = undefined;
+      throw error;
+    });
+    return deadline.race(this.#opening);
   }
 
   async #open(deadline: Deadline): Promise<Inspector> {

@@ -56,7 +56,8 @@ export class Recovery {
       fault.told.add(deadline);
       throw fault.error;
     }
-    fault.recovering ??= this.#revive(fault, leaving ? undefined : fault.reopen, deadline).finally(() => {
+    if (fault.recovering) return deadline.join(fault.recovering, () => this.run(deadline, leaving));
+    fault.recovering = this.#revive(fault, leaving ? undefined : fault.reopen, deadline).finally(() => {
       fault.recovering = undefined;
     });
     await deadline.race(fault.recovering);

@@ -66,7 +66,8 @@ export class Session {
     const loss = this.#unheardLoss;
     this.#unheardLoss = undefined;
     if (loss) throw loss;
-    this.#opening ??= this.#open(deadline).catch(async (error: unknown) => {
+    if (this.#opening) return deadline.join(this.#opening, () => this.ready(deadline));
+    this.#opening = this.#open(deadline).catch(async (error: unknown) => {
       await this.#discard();
       throw error;
     });
@@ -100,7 +101,8 @@ export class Session {
       const hint = open.length > 0 ? `The open tabs are ${open.join(", ")}.` : "Open one with `openTab`.";
       throw new AtlError("not_found", `Session ${this.name} has no tab ${JSON.stringify(tabId)}.`, hint);
     }
-    this.#firstTab ??= this.openTab({ focus: true }, deadline).finally(() => (this.#firstTab = undefined));
+    if (this.#firstTab) return deadline.join(this.#firstTab, () => this.tab(tabId, deadline));
+    this.#firstTab = this.openTab({ focus: true }, deadline).finally(() => (this.#firstTab = undefined));
     return deadline.race(this.#firstTab);
   }
 

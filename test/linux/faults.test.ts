@@ -64,6 +64,14 @@ describe.each(["gjs", "Xvfb"])("a killed %s", (name) => {
   });
 });
 
+test("a caller who runs out of time while the browser restarts does not fail one who waits beside it", async () => {
+  const { reply } = await midCommand(forEver);
+  kill("gjs");
+  await reply;
+  const [, patient] = await Promise.all([send("getURL", { timeout: 0.1 }), send("getURL")]);
+  expect(patient).toMatchObject({ success: true });
+});
+
 test("a closed inspector socket fails the command under way, and the next command works", async () => {
   await open(button);
   const { reply } = await midCommand(forEver);
