@@ -3,7 +3,7 @@ import { AtlError, hasCode } from "../errors.ts";
 import type { TargetSummary } from "../events.ts";
 import { nearest } from "../nearest.ts";
 import { bestOf, matchNodes, mentionOf, type Match, type NameQuery } from "./match.ts";
-import { hasRef, type RefNode, type Reached } from "./model.ts";
+import { destinationOf, hasRef, type RefNode, type Reached } from "./model.ts";
 import { labelOf, outlined } from "./outline.ts";
 import { describeTarget, type Target } from "./target.ts";
 import { shorten } from "./text.ts";
@@ -72,7 +72,7 @@ function onlyOne(
   const onScreen = nodes.filter((node) => node.tap);
   // A lazy list shows only some of its other rows, so there the one in view is the better match.
   const oneInView = screen.seek && onScreen.length === 1;
-  const sameLink = nodes.every(({ href }) => href === first.href && href && !/^javascript:|#$/.test(href));
+  const sameLink = nodes.every((node) => first.href && destinationOf(node) === first.href);
   if (options.takesFirst || oneInView || sameLink)
     return { ...(onScreen[0] ?? first), matches: nodes.length };
   const candidates = nodes.slice(0, listedCandidates).map(labelOf);

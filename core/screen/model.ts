@@ -113,6 +113,11 @@ export interface Dialog {
 /** A ref as callers write it. */
 export const refPattern = /^@?e\d+$/;
 
+/** Where a link leads. One that only runs a script leads nowhere. */
+export function destinationOf({ href }: ScreenNode): string | undefined {
+  return href && !/^javascript:|#$/.test(href) ? href : undefined;
+}
+
 export function hasRef(node: ScreenNode): node is RefNode {
   return node.ref !== undefined;
 }

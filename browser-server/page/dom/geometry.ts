@@ -14,6 +14,8 @@ import { childrenOf, closest, encloses, isElement, isText, parentOf } from "./tr
 
 export const nowhere: Box = { x: 0, y: 0, width: 0, height: 0 };
 
+export const everywhere: Box = { x: -1e8, y: -1e8, width: 2e8, height: 2e8 };
+
 export const hasArea = (box: Box): boolean => box.width > 0 && box.height > 0;
 
 export function union(a: Box, b: Box): Box {

@@ -4,6 +4,7 @@ import { attribute, bodyOf, boxOf, matches, styleOf } from "../builtins.ts";
 import {
   clipAround,
   elementAt,
+  everywhere,
   extentOf,
   hasArea,
   nowhere,
@@ -87,9 +88,8 @@ export function isHidden(element: Element): boolean {
   const style = styleOf(face);
   if (!hasArea(box) || style.visibility !== "visible") return true;
   if (closest(face, "[inert],details:not([open])>:not(summary)")) return true;
-  const boundless = { x: -1e8, y: -1e8, width: 2e8, height: 2e8 };
-  if (!hasArea(clipAround(face, boundless)) && closest(face, (outer) => isCollapsed(outer))) return true;
-  const aside = !overlap(box, { ...pageBox(), y: boundless.y, height: boundless.height });
+  if (!hasArea(clipAround(face, everywhere)) && closest(face, (outer) => isCollapsed(outer))) return true;
+  const aside = !overlap(box, { ...pageBox(), y: everywhere.y, height: everywhere.height });
   return (
     aside &&
     !closest(

@@ -1,5 +1,6 @@
 /** Gives controls the words of their row, where their own names do not tell them apart. */
 import { groupBy } from "../../../core/group-by.ts";
+import { destinationOf } from "../../../core/screen/model.ts";
 import { shorten } from "../../../core/screen/text.ts";
 import { encloses } from "../dom/tree.ts";
 import { hasLetters, hasWords } from "./names.ts";
@@ -15,10 +16,7 @@ function groupsOf(items: Found[], keyOf: (item: Found) => unknown): Found[][] {
 
 /** Links that lead to one place need no telling apart. */
 function leadApart(namesakes: Found[]): boolean {
-  const targets = namesakes.map(({ node }) =>
-    node.href && !/#$|^javascript:/.test(node.href) ? node.href : node,
-  );
-  return new Set(targets).size > 1;
+  return new Set(namesakes.map(({ node }) => destinationOf(node) ?? node)).size > 1;
 }
 
 /** The last piece is the one that differs from the neighbours', so it is the last to be cut. */

@@ -2,7 +2,15 @@
 import { overlap, type Box, type ScreenNode } from "../../../core/screen/model.ts";
 import { shorten } from "../../../core/screen/text.ts";
 import { attribute, boxOf, styleOf } from "../builtins.ts";
-import { extentOf, hasArea, isPaintedOver, isRoot, pointsOn, rangeOver } from "../dom/geometry.ts";
+import {
+  everywhere,
+  extentOf,
+  hasArea,
+  isPaintedOver,
+  isRoot,
+  pointsOn,
+  rangeOver,
+} from "../dom/geometry.ts";
 import { shadowOf } from "../dom/shadows.ts";
 import { childrenOf, closest, isElement, isTag, isText, knownRoots } from "../dom/tree.ts";
 import { faceOf, selectBehind } from "../dom/widgets.ts";
@@ -64,7 +72,7 @@ export class Walk {
     const veiled = !!layers && !closest(root, (outer) => layers.has(outer));
     const context = { area, anchor: area, veiled, heading: false, muted: false, visible: true, depth: 0 };
     const inFixed = closest(root, (outer) => styleOf(outer).position === "fixed" || outer.scrollTop > 0);
-    const boundless = { clip: this.view, bounds: { x: -1e8, y: -1e8, width: 2e8, height: 2e8 } };
+    const boundless = { clip: this.view, bounds: everywhere };
     this.#element(
       root,
       inFixed && !isRoot(root) ? { ...context, area: boundless, anchor: boundless } : context,

@@ -1,8 +1,5 @@
 /** One action in this document: what it touched, and the wait for what it started. */
-import { overlap } from "../../../core/screen/model.ts";
-import { shorten } from "../../../core/screen/text.ts";
 import {
-  boxOf,
   listen,
   navigationApi,
   nextFrame,
@@ -14,12 +11,10 @@ import {
   startTimer,
   stopTimer,
 } from "../builtins.ts";
-import { isDrawn, viewBox } from "../dom/geometry.ts";
 import { closest, isElement, liveRoots } from "../dom/tree.ts";
 import type { Aftermath } from "../protocol.ts";
-import { mention } from "../read/describe.ts";
 import { allMutations } from "../read/freshness.ts";
-import { wordsIn } from "../read/names.ts";
+import { aftermathOf } from "./aftermath.ts";
 import { finiteAnimations } from "./animations.ts";
 import { tracking } from "./causes.ts";
 
@@ -30,7 +25,6 @@ const maxUnexplainedChanges = 3;
 const longestRenderMs = 200;
 const loadPaceMs = 4;
 const loadRequestsMs = 1000;
-const maxNotes = 5;
 const liveRegions = '[aria-live]:not([aria-live="off"]),[role=alert],[role=status],[role=log],output';
 const signs = [
   "click",
@@ -136,50 +130,6 @@ function progressWithin(ms: number): Promise<void> {
   });
 }
 
-function leaves(event: Event): boolean {
-  if (event.defaultPrevented) return false;
-  if (event.type === "beforeunload") return true;
-  if (event.type === "navigate") {
-    // From iOS 26.2 this is the only early sign of a script's navigation. One that the page took over is there already.
-    const { destination, navigationType } = event as Event & {
-      destination: { url: string; sameDocument: boolean };
-      navigationType: string;
-    };
-    return !destination.sameDocument && (navigationType === "reload" || destination.url !== location.href);
-  }
-  const { target } = event;
-  if (event.type === "submit")
-    return (
-      target instanceof HTMLFormElement &&
-      target.getAttribute("method") !== "dialog" &&
-      !target.getAttribute("target")
-    );
-  if (event.type !== "click" || !(target instanceof Element)) return false;
-  const link = target.closest("a[href]");
-  if (!(link instanceof HTMLAnchorElement) || !/^https?:$/.test(link.protocol) || link.isContentEditable)
-    return false;
-  return !(link.href.includes("#") && link.href.split("#")[0] === location.href.split("#")[0]);
-}
-
-function notes(unfinished: string[]): string[] {
-  const invalid = action.events.flatMap(({ type, target }) => {
-    const field = target as HTMLInputElement;
-    return type === "invalid" && field.validationMessage
-      ? `${mention(field)} is invalid: ${field.validationMessage}`
-      : [];
-  });
-  const view = viewBox();
-  const announced = [...action.announced].flatMap((region) => {
-    const isSeen = isDrawn(region) && overlap(boxOf(region), view);
-    const words = isSeen || region.getClientRects().length === 0 ? "" : wordsIn(region);
-    return words ? `Announced off screen: ${shorten(words, 200)}` : [];
-  });
-  const waiting = unfinished.map(
-    (url) => `Still waiting for ${shorten(url.split("?")[0] || "a request", 100)}.`,
-  );
-  return [invalid, announced, waiting].flatMap((kind) => [...new Set(kind)].slice(0, maxNotes));
-}
-
 /** Frameworks render in a later task, and some in a chain of them. */
 async function queuedTasks(): Promise<void> {
   const endsAt = now() + longestRenderMs;
@@ -239,7 +189,7 @@ export async function settle(maxMs: number, fresh: boolean): Promise<Aftermath> 
     if (animations.length > 0 || tracking.scrolled) continue;
     if (!reacted || (!mine.progressed && ++unexplained > maxUnexplainedChanges)) break;
   }
-  const aftermath = { notes: notes(ownRequests(false)), leaving: mine.events.some(leaves) };
+  const aftermath = aftermathOf(mine, ownRequests(false));
   if (mine === action) follow(0);
   return aftermath;
 }
