@@ -10,7 +10,7 @@ import { nextUrl, noticeMoves } from "./moves.ts";
 import type { Call, Reply } from "./protocol.ts";
 import { hearFrames } from "./read/frames.ts";
 import { noticeListeners } from "./read/roles.ts";
-import { follow } from "./settle/action.ts";
+import { follow, noticeLooseLinks } from "./settle/action.ts";
 import { trackCauses, tracking } from "./settle/causes.ts";
 
 /** Some libraries give every array a `toJSON`, which this passes over. */
@@ -57,6 +57,7 @@ if (!("__atl" in window)) {
   hearInput();
   hearFrames();
   noticeListeners();
+  noticeLooseLinks();
   noticeMoves();
   noticeInterruptions();
   noticeClosedRoots();

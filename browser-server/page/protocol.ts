@@ -77,7 +77,7 @@ export interface SentFile {
 
 export interface Aftermath {
   notes: string[];
-  /** A link was followed or a form sent, so a new document is probably on its way. */
+  /** A link was followed or a form sent, so a new document or a download is probably on its way. */
   leaving: boolean;
 }
 

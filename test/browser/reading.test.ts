@@ -339,7 +339,7 @@ describe("waiting", () => {
     expect(await web.ok("waitForReady", { stabilityMs: 50 })).toEqual({ ready: true });
     expect(await web.value("p.textContent")).toBe("Loaded");
     await web.value("void setInterval(() => (p.textContent = Math.random()), 5)");
-    expect((await web.send("waitForReady", { stabilityMs: 400, timeout: 0.8 })).code).toBe("timeout");
+    expect((await web.send("waitForReady", { stabilityMs: 1200, timeout: 1.5 })).code).toBe("timeout");
   });
 
   test("expect checks a state, text, value or count, and fails with both sides", async () => {

@@ -161,8 +161,10 @@ describe("downloads", () => {
   test("a click reports the path in changes, and the page's name for it cannot leave the folder", async () => {
     const escaping = file("/escape", 'attachment; filename="../../.profile"');
     await open(`<a href="${escaping}">Served</a> <a target="_blank" href="${escaping}">Aside</a>
-      <a download="../made.txt">Made</a><script>document.links[1].nextElementSibling.href = URL.createObjectURL(new Blob(["a,b"]))</script>`);
-    for (const name of ["Served", "Made", "Aside"]) {
+      <a id="made" download="../made.txt">Made</a> <button onclick="made.cloneNode().click()">Export</button>
+      <p><template shadowrootmode="open"><a href="data:text/csv,a,b" download="inner.csv">Inner</a></template></p>
+      <script>made.href = URL.createObjectURL(new Blob(["a,b"]))</script>`);
+    for (const name of ["Served", "Made", "Aside", "Export", "Inner"]) {
       const { changes } = await ok("click", { name });
       expect(changes, name).toMatch(/^! Downloaded \S+$/);
       const path = changes.split(" ").at(-1);

@@ -10,6 +10,7 @@ import {
   scrolledY,
   startTimer,
   stopTimer,
+  wrap,
 } from "../builtins.ts";
 import { closest, isElement, liveRoots } from "../dom/tree.ts";
 import type { Aftermath } from "../protocol.ts";
@@ -43,6 +44,7 @@ class Action {
   readonly scroll = `${scrolledX()} ${scrolledY()}`;
   readonly url = location.href;
   readonly events: Event[] = [];
+  readonly links = new Map<Event, HTMLAnchorElement>();
   readonly announced = new Set<Element>();
   frameAfterClick?: Promise<void>;
   mutated = false;
@@ -71,7 +73,20 @@ function onMutations(records: MutationRecord[]): void {
 function onSign(event: Event): void {
   if (tracking.action === 0 || action.events.length >= 100) return;
   action.events.push(event);
-  if (event.type === "click") action.frameAfterClick = nextFrame();
+  if (event.type !== "click") return;
+  action.frameAfterClick = nextFrame();
+  const link = event.composedPath().find((target) => target instanceof HTMLAnchorElement);
+  if (link) action.links.set(event, link);
+}
+
+/** Scripts save a file by clicking a link that is not in the page, whose click never reaches the window. */
+export function noticeLooseLinks(): void {
+  const hearing: Parameters<typeof wrap>[2] = (call, args, target) => {
+    if (target instanceof HTMLAnchorElement && !target.isConnected) listen(target, "click", onSign);
+    return call(...args);
+  };
+  wrap(HTMLElement.prototype, "click", hearing);
+  wrap(EventTarget.prototype, "dispatchEvent", hearing);
 }
 
 function onScroll(): void {

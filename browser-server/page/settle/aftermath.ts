@@ -11,11 +11,13 @@ const maxNotes = 5;
 
 interface Traces {
   events: Event[];
+  /** The link that each click was on, which an event no longer tells once it has left a shadow tree. */
+  links: Map<Event, HTMLAnchorElement>;
   /** The live regions that changed. */
   announced: Set<Element>;
 }
 
-function leaves(event: Event): boolean {
+function leaves(event: Event, { links }: Traces): boolean {
   if (event.defaultPrevented) return false;
   if (event.type === "beforeunload") return true;
   if (event.type === "navigate") {
@@ -33,10 +35,8 @@ function leaves(event: Event): boolean {
       target.getAttribute("method") !== "dialog" &&
       !target.getAttribute("target")
     );
-  if (event.type !== "click" || !(target instanceof Element)) return false;
-  const link = target.closest("a[href]");
-  if (!(link instanceof HTMLAnchorElement) || !/^https?:$/.test(link.protocol) || link.isContentEditable)
-    return false;
+  const link = links.get(event);
+  if (!link || !/^(?:https?|blob|data):$/.test(link.protocol) || link.isContentEditable) return false;
   return !(link.href.includes("#") && link.href.split("#")[0] === location.href.split("#")[0]);
 }
 
@@ -60,5 +60,8 @@ function notes({ events, announced: regions }: Traces, unfinished: string[]): st
 }
 
 export function aftermathOf(traces: Traces, unfinishedRequests: string[]): Aftermath {
-  return { notes: notes(traces, unfinishedRequests), leaving: traces.events.some(leaves) };
+  return {
+    notes: notes(traces, unfinishedRequests),
+    leaving: traces.events.some((event) => leaves(event, traces)),
+  };
 }
