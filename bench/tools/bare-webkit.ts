@@ -18,8 +18,8 @@ const replaceText = `(selector, text) => {
 }`;
 
 /**
- * The least that ATL's engine takes: one inspector command for each piece of work, with no HTTP, no script
- * of ATL's in the page, no network log and no reading of the screen. No tool on this engine could be quicker.
+ * ATL's engine without ATL: one inspector command for each piece of work, with no HTTP, no script
+ * of ATL's in the page, no network log and no reading of the screen.
  */
 export async function startBareWebKit() {
   const device = new WebKitDevice({ ...defaultSettings, home: tmpdir() }, () => {});
