@@ -42,7 +42,8 @@ async function searchFieldOf(
   { screen, deadline }: ActionContext,
   list: Reached,
 ): Promise<Reached | undefined> {
-  if (list.editable) return list;
+  // Another tap might close it.
+  if (list.editable) return { ...list, needsTap: false };
   const focused = await screen.focused(deadline);
   return focused?.editable && /search|combobox/i.test(focused.role)
     ? screen.reach(focused.ref, deadline)

@@ -179,6 +179,14 @@ describe("text", () => {
     ]);
   });
 
+  test("select taps a searchable list once, as a second tap would close it", async () => {
+    await web.open(`<input id="city" role="combobox" aria-label="City" onclick="menu.hidden = !menu.hidden"
+        oninput="menu.innerHTML = '<li role=option>Oslo'">
+      <ul id="menu" role="listbox" hidden onclick="city.value = event.target.textContent; this.hidden = true"></ul>`);
+    expect(await web.ok("select", { name: "City", value: "Oslo" })).toMatchObject({ verified: true });
+    expect(await web.value("menu.hidden")).toBe(true);
+  });
+
   test("a dialog that cuts an action short is reported, with what was left undone", async () => {
     await web.open(`<select aria-label="Size" onchange="alert('Chosen')"><option>S<option>M</select>
       <input id="f" aria-label="Wary" onclick="this.onclick = null; this.blur(); alert('Tapped')"><input aria-label="Keys" oninput="alert('Typed')">`);
