@@ -51,10 +51,6 @@ export function withoutUrlPasswords(text: string): string {
   return text.replace(/(:\/\/[^\s/:@]*:)[^\s/]*@/g, `$1${hiddenMark}@`);
 }
 
-export function withoutFragment(url: string): string {
-  return url.replace(/#.*/s, "");
-}
-
 export function isHttpUrl(text: string): boolean {
   return /^https?:\/\//i.test(text) && URL.canParse(text);
 }

@@ -1,6 +1,6 @@
 import { AtlError } from "../../core/errors.ts";
 import { appearInOrder } from "../../core/screen/text.ts";
-import { withoutFragment } from "../../core/urls.ts";
+import { withoutFragment } from "../../core/fragments.ts";
 
 const maxAlternatives = 64;
 

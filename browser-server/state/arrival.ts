@@ -1,4 +1,4 @@
-import { withoutFragment } from "../../core/urls.ts";
+import { withoutFragment } from "../../core/fragments.ts";
 import type { Tab } from "../tabs/tab.ts";
 
 const cameFromOwnSite = new WeakSet<Tab>();

@@ -1,6 +1,6 @@
 import type { Deadline } from "../../core/deadline.ts";
 import { AtlError } from "../../core/errors.ts";
-import { withoutFragment } from "../../core/urls.ts";
+import { staysInDocument } from "../../core/fragments.ts";
 import { ignoringDeparture } from "../inspector/target.ts";
 import { ArrivalWatch } from "./arrival-watch.ts";
 import { loadFailed, shownUrl } from "./failures.ts";
@@ -166,8 +166,7 @@ export class Navigator {
       await tab.send("Page.reload", {}, deadline).catch(ignoringDeparture);
       return true;
     }
-    const staysInDocument = to.href.includes("#") && withoutFragment(to.href) === withoutFragment(tab.url);
-    if (staysInDocument || to.protocol === "javascript:")
+    if (staysInDocument(to.href, tab.url) || to.protocol === "javascript:")
       return this.#assign(to, "location.assign", deadline);
     if (!tab.page.navigate) return this.#assign(to, replace ? "location.replace" : followPrivately, deadline);
     this.tracker.restart(to.href);

@@ -1,6 +1,7 @@
 /** What an action led to that the screen does not show. */
 import { overlap } from "../../../core/screen/model.ts";
 import { shorten } from "../../../core/screen/text.ts";
+import { staysInDocument } from "../../../core/fragments.ts";
 import { boxOf } from "../builtins.ts";
 import { isDrawn, viewBox } from "../dom/geometry.ts";
 import type { Aftermath } from "../protocol.ts";
@@ -37,7 +38,7 @@ function leaves(event: Event, { links }: Traces): boolean {
     );
   const link = links.get(event);
   if (!link || !/^(?:https?|blob|data):$/.test(link.protocol) || link.isContentEditable) return false;
-  return !(link.href.includes("#") && link.href.split("#")[0] === location.href.split("#")[0]);
+  return !staysInDocument(link.href, location.href);
 }
 
 function notes({ events, announced: regions }: Traces, unfinished: string[]): string[] {
